@@ -1,0 +1,1 @@
+"""Installed skills: where they are, what they say and where they came from."""

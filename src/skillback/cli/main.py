@@ -1,0 +1,105 @@
+"""The command group, and the one place where errors become messages and exit codes."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from skillback import __version__
+from skillback.cli.registry import SECTIONS, SUMMARIES
+from skillback.common.errors import SkillbackError, reason
+
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in SUMMARIES:
+            command: click.Command = import_module(f"skillback.cli.{cmd_name}").command
+            return command
+        if ctx.resilient_parsing:
+            return None
+        from skillback.common.text import nearest
+
+        guess = nearest(cmd_name, SUMMARIES)
+        hint = f" Did you mean {guess!r}?" if guess else ""
+        raise click.UsageError(f"No such command {cmd_name!r}.{hint}", ctx)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, SUMMARIES))
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="skillback %(version)s")
+def skillback() -> None:
+    """Find which agent skills fail, at which line, and what the line should say.
+
+    With no command, runs `report`. To see it on sample sessions: skillback --demo
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line and return its exit code. No traceback reaches the screen."""
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
+        arguments = ["report", *arguments]
+    _prepare_streams()
+    try:
+        code = skillback.main(arguments, "skillback", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Keep the interpreter's last flush quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except SkillbackError as error:
+        return _fail(str(error))
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{reason(error)}.\nCheck its permissions and free space, then retry.")
+    except Exception as error:
+        return _fail(_log_crash(error))
+    return code if isinstance(code, int) else 0
+
+
+def _prepare_streams() -> None:
+    # A pipe gets UTF-8 whatever the locale; a terminal gets `?` for what it cannot show.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def _fail(message: str) -> int:
+    from skillback.common.text import printable
+
+    click.echo(f"error: {printable(message)}", err=True)
+    return 1
+
+
+def _log_crash(error: Exception) -> str:
+    import traceback
+
+    from skillback.common.files import write_atomic
+    from skillback.common.folders import data_folder
+
+    log = os.path.join(data_folder(), "crash.log")
+    message = f"skillback has a bug ({type(error).__name__}: {error})."
+    try:
+        details = "".join(traceback.format_exception(error))
+        write_atomic(log, f"skillback {__version__}, Python {sys.version}\n{details}", private=True)
+    except SkillbackError:
+        return message
+    return f"{message}\nThe details are in {log}. Please attach them to a bug report."

@@ -1,0 +1,121 @@
+"""What every command prints with. All text passes through `printable` here, and only here."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sys
+import textwrap
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import click
+
+from skillback.common.text import one_line, printable
+
+SCHEMA = 1
+_GAP = "  "
+
+
+class Styled(NamedTuple):
+    """Text with a style: `bold`, `dim` or a colour's name."""
+
+    text: str
+    style: str
+
+
+Span = str | Styled
+
+
+def say(*spans: Span, err: bool = False) -> None:
+    """Print a line. Styles are dropped in a pipe and under NO_COLOR."""
+    plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+    click.echo("".join(map(_paint, spans)), err=err, color=False if plain else None)
+
+
+def warn(message: str) -> None:
+    say(Styled("warning: ", "yellow"), message, err=True)
+
+
+def paragraph(text: str, indent: str = "", style: str = "", hang: str = "") -> None:
+    """Print text wrapped to the screen. Commands and paths are never broken."""
+    for line in textwrap.wrap(
+        one_line(text),
+        screen_width(),
+        initial_indent=indent,
+        subsequent_indent=hang or indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    ):
+        say(Styled(line, style))
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    """The one object that `--json` prints. It is ASCII, so it is safe on any screen."""
+    click.echo(json.dumps({"schema": SCHEMA, **fields}, indent=2 if sys.stdout.isatty() else None))
+
+
+def table(
+    header: Sequence[str], rows: Sequence[Sequence[Span]], right: Collection[int] = ()
+) -> None:
+    """Print columns; those in `right` align right. The widest is cut until the table fits."""
+    lines = [[Styled(title, "bold") for title in header]]
+    lines += [[Styled(one_line(_text(cell)), _style(cell)) for cell in row] for row in rows]
+    widths = [max(cells(line[column].text) for line in lines) for column in range(len(header))]
+    excess = sum(widths) + len(_GAP) * (len(widths) - 1) - screen_width()
+    if excess > 0:
+        widest = widths.index(max(widths))
+        widths[widest] = max(widths[widest] - excess, min(widths[widest], 16))
+    for line in lines:
+        spans: list[Span] = []
+        for column, (cell, width) in enumerate(zip(line, widths, strict=True)):
+            text = _fit(cell.text, width)
+            padding = " " * (width - cells(text))
+            shown = Styled(text, cell.style)
+            spans += [padding, shown, _GAP] if column in right else [shown, padding, _GAP]
+        while spans and not _text(spans[-1]).strip():
+            spans.pop()
+        say(*spans)
+
+
+def screen_width() -> int:
+    return max(40, min(shutil.get_terminal_size((80, 24)).columns, 110))
+
+
+def cells(text: str) -> int:
+    """How many terminal cells the text takes."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        2 if unicodedata.east_asian_width(letter) in "WF" else 1
+        for letter in text
+        if not unicodedata.combining(letter)
+    )
+
+
+def _fit(text: str, width: int) -> str:
+    if cells(text) <= width:
+        return text
+    text = text[:width]
+    while cells(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def _text(span: Span) -> str:
+    return span if isinstance(span, str) else span.text
+
+
+def _style(span: Span) -> str:
+    return "" if isinstance(span, str) else span.style
+
+
+def _paint(span: Span) -> str:
+    text, style = printable(_text(span)), _style(span)
+    if style == "bold":
+        return click.style(text, bold=True)
+    if style == "dim":
+        return click.style(text, dim=True)
+    return click.style(text, fg=style) if style else text

@@ -1,0 +1,15 @@
+"""Every command, by the section of `--help` that lists it.
+
+A command is the `command` of the module `skillback.cli.NAME`, imported only when it runs.
+"""
+
+SECTIONS: dict[str, dict[str, str]] = {
+    "See what fails": {
+        "report": "What needs fixing, and which skills you use (the default)",
+        "show": "One skill in depth: findings, versions, before and after",
+        "uses": "Every use of a skill, oldest first",
+        "scan": "Update the index only",
+    },
+}
+
+SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}

@@ -1,0 +1,1 @@
+"""Helpers that know nothing of skills: errors, time, files, locks and text."""

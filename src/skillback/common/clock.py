@@ -1,0 +1,106 @@
+"""Instants and time windows. Instants are stored in UTC and shown by the local day."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
+
+_SPAN = re.compile(r"(\d{1,6})\s*([hdw])", re.IGNORECASE)
+_HOURS = {"h": 1, "d": 24, "w": 24 * 7}
+_LOOSE = re.compile(
+    r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})"
+    r"(?:[Tt\s_]+(\d{1,2}):(\d{2})(?::(\d{2})([.,]\d+)?)?\s*([AaPp][Mm])?)?"
+    r"\s*(?:[Zz]|UTC|GMT)?\s*([+-]\d{2}(?::?\d{2})?)?"
+)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def parse_instant(text: str) -> datetime | None:
+    """RFC 3339 and its year-first relatives, in UTC. No zone means UTC. None if it is not one.
+
+    Day-first and month-first dates are refused, since 01/02/2026 could be either.
+    """
+    try:
+        try:
+            parsed = datetime.fromisoformat(text)
+        except ValueError:
+            parsed = _parse_loosely(text.strip())
+        return parsed.replace(tzinfo=UTC) if parsed.tzinfo is None else parsed.astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _parse_loosely(text: str) -> datetime:
+    match = _LOOSE.fullmatch(text)
+    if not match:
+        raise ValueError(text)
+    year, month, day, hour, minute, second, fraction, half, offset = match.groups()
+    hours = int(hour or 0)
+    if half:
+        hours = hours % 12 + (12 if half.lower() == "pm" else 0)
+    return datetime.fromisoformat(
+        f"{year}-{month:0>2}-{day:0>2}T{hours:02}:{minute or '00'}:{second or '00'}"
+        f"{fraction or ''}{offset or ''}"
+    )
+
+
+def instant(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def rfc3339(when: datetime, *, millis: bool = False) -> str:
+    spec = "milliseconds" if millis else "seconds"
+    return when.astimezone(UTC).isoformat(timespec=spec).replace("+00:00", "Z")
+
+
+def local_day(when: datetime) -> date:
+    return when.astimezone().date()
+
+
+def parse_span(text: str) -> timedelta | None:
+    """`12h`, `7d` or `2w`."""
+    match = _SPAN.fullmatch(text.strip())
+    return timedelta(hours=int(match[1]) * _HOURS[match[2].lower()]) if match else None
+
+
+class Window(NamedTuple):
+    """The time that a command looks at. Both ends are included, and None is no end."""
+
+    start: datetime | None
+    end: datetime | None
+    now: datetime
+    label: str
+
+    def holds(self, when: datetime) -> bool:
+        return (self.start is None or self.start <= when) and (self.end is None or when <= self.end)
+
+
+def parse_window(since: str = "30d", end: datetime | None = None) -> Window:
+    """The window for `--since` and `--now`. A bare date starts at the local midnight.
+
+    Raises ValueError with a sentence for the user.
+    """
+    present = end or now()
+    text = since.strip().lower()
+    if text == "all":
+        return Window(None, None, present, "all time")
+    if (span := parse_span(text)) is not None:
+        count = int(text[:-1])
+        unit = {"h": "hour", "d": "day", "w": "week"}[text[-1]]
+        label = f"last {unit}" if count == 1 else f"last {count} {unit}s"
+        reaches_before_1970 = span.total_seconds() > present.timestamp()
+        return Window(None if reaches_before_1970 else present - span, present, present, label)
+    start = parse_instant(since)
+    if start is None or start.year < 1971:
+        raise ValueError(
+            f"{since!r} is not a time. Use 12h, 7d, 2w, a date like 2026-03-31, or all."
+        )
+    if ":" not in since:
+        start = start.replace(tzinfo=None).astimezone(UTC)
+    if start > present:
+        raise ValueError(f"{since!r} is after the end of the window, {rfc3339(present)}.")
+    return Window(start, present, present, f"since {local_day(start).isoformat()}")

@@ -1,0 +1,26 @@
+"""The one kind of error that a user is meant to see."""
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Warn = Callable[[str], None]
+    """Where a lower layer reports what it skipped. Only a surface prints."""
+
+
+class SkillbackError(Exception):
+    """An expected failure: `message` names the file and the cause, `way_out` what to do next."""
+
+    def __init__(self, message: str, way_out: str = "") -> None:
+        super().__init__(message, way_out)
+        self.message = message
+        self.way_out = way_out
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{self.way_out}" if self.way_out else self.message
+
+
+def reason(error: OSError) -> str:
+    """An OS error as the end of a sentence: "permission denied"."""
+    text = error.strerror or str(error)
+    return text[:1].lower() + text[1:]

@@ -1,0 +1,109 @@
+"""Reading files as people save them, and writing them so that a kill leaves them whole.
+
+Hooks use this module, so it imports nothing heavy.
+"""
+
+from __future__ import annotations
+
+import codecs
+import os
+import stat
+
+from skillback.common.errors import SkillbackError, reason
+
+StrPath = str | os.PathLike[str]
+
+# UTF-32 first: its little-endian mark starts with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, if a file that starts with these bytes is in one of them."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    if len(head) >= 4 and head[0] and head[2] and not (head[1] or head[3]):
+        return "utf-16-le"
+    if len(head) >= 4 and head[1] and head[3] and not (head[0] or head[2]):
+        return "utf-16-be"
+    return None
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, without a BOM. Line ends are kept."""
+    if encoding := wide_encoding(data[:4]):
+        return data.decode(encoding, "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        lenient = data.decode("utf-8-sig", "replace")
+        # Any valid multi-byte character means damaged UTF-8, not another encoding.
+        is_utf8 = not lenient.replace("\ufffd", "").isascii()
+        return lenient if is_utf8 else data.decode("cp1252", "replace")
+
+
+def unix_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_bytes(path: StrPath, limit: int | None = None) -> bytes:
+    """A regular file's bytes. Raises OSError, also for a pipe, a device or a file over `limit`."""
+    # Without O_NONBLOCK, opening a named pipe waits for ever.
+    flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+    with open(path, "rb", opener=lambda name, _: os.open(name, flags)) as file:
+        status = os.fstat(file.fileno())
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(0, "not a regular file", os.fspath(path))
+        if limit is not None and status.st_size > limit:
+            raise OSError(0, f"larger than {limit:,} bytes", os.fspath(path))
+        return file.read()
+
+
+def read_text(path: StrPath, limit: int | None = None) -> str:
+    """A text file, whatever its encoding, with `\\n` line ends. Raises OSError."""
+    return unix_newlines(decode(read_bytes(path, limit)))
+
+
+def make_folder(path: StrPath, *, private: bool = False) -> None:
+    os.makedirs(path, mode=0o700 if private else 0o777, exist_ok=True)
+
+
+def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) -> None:
+    """Replace a file in one step, through a symlink, keeping its mode. `private` means 0600."""
+    target = os.path.realpath(path)
+    folder, name = os.path.split(target)
+    temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    mode = 0o600 if private else 0o666
+    try:
+        make_folder(folder, private=private)
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if not private and os.path.exists(target):
+            os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(temporary, target)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    finally:
+        if os.path.exists(temporary):
+            os.unlink(temporary)
+
+
+def cannot_write(path: StrPath, error: OSError) -> SkillbackError:
+    return SkillbackError(
+        f"cannot write {os.fspath(path)}: {reason(error)}.",
+        "The file is as it was. Check the folder's permissions and free space, then try again.",
+    )
+
+
+def is_inside(path: StrPath, folder: StrPath) -> bool:
+    """Whether `path` is in `folder` once symlinks are followed."""
+    real, root = os.path.realpath(path), os.path.realpath(folder)
+    return real == root or real.startswith(root.rstrip(os.sep) + os.sep)

@@ -1,0 +1,40 @@
+"""Where skillback keeps its own files. Hooks use this module, so it works on plain strings."""
+
+import os
+import sys
+
+
+def user_home() -> str:
+    return os.path.expanduser("~")
+
+
+def data_folder() -> str:
+    """The index and other state."""
+    return _folder("XDG_DATA_HOME", os.path.join(".local", "share"), "LOCALAPPDATA")
+
+
+def config_folder() -> str:
+    return _folder("XDG_CONFIG_HOME", ".config", "APPDATA")
+
+
+def project_root(start: str) -> str:
+    """The repository that holds `start`, else `start` itself."""
+    start = folder = os.path.abspath(start)
+    while not os.path.exists(os.path.join(folder, ".git")):
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return start
+        folder = parent
+    return folder
+
+
+def _folder(xdg_variable: str, xdg_default: str, windows_variable: str) -> str:
+    if chosen := os.environ.get("SKILLBACK_HOME"):
+        return os.path.abspath(os.path.expanduser(chosen))
+    if sys.platform == "win32":
+        base = os.environ.get(windows_variable) or os.path.join(user_home(), "AppData", "Local")
+    elif sys.platform == "darwin":
+        base = os.path.join(user_home(), "Library", "Application Support")
+    else:
+        base = os.environ.get(xdg_variable) or os.path.join(user_home(), xdg_default)
+    return os.path.join(base, "skillback")

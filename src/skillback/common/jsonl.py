@@ -1,0 +1,109 @@
+"""The small JSON and JSONL files that we share with other tools. Hooks use this module.
+
+Transcripts are far larger and have their own reader, `hosts.lines`.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from skillback.common.errors import SkillbackError, reason
+from skillback.common.files import (
+    StrPath,
+    cannot_write,
+    decode,
+    make_folder,
+    read_bytes,
+    unix_newlines,
+    wide_encoding,
+)
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+    from skillback.common.errors import Warn
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def read_json(path: StrPath) -> Any:
+    """A JSON file's value, or None if the file is absent or blank."""
+    text = _read(path)
+    try:
+        return json.loads(text) if text.strip() else None
+    except json.JSONDecodeError as error:
+        raise SkillbackError(
+            f"{os.fspath(path)}, line {error.lineno}: not valid JSON ({error.msg}).",
+            "Nothing was written. Fix the file and run the command again.",
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise SkillbackError(
+            f"{os.fspath(path)}: nested too deeply, or a number is too long.",
+            "Nothing was written. Fix the file and run the command again.",
+        ) from error
+
+
+def read_jsonl(path: StrPath, warn: Warn | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object with its 1-based line. A bad line is named and skipped; no file is no lines."""
+    for number, line in enumerate(_read(path).split("\n"), 1):
+        # Files that were joined with `cat` have a BOM in the middle.
+        if not (line := line.strip(" \t\0\ufeff")):
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if isinstance(record, dict):
+            yield number, record
+        elif warn:
+            warn(f"{os.fspath(path)}, line {number}: not a JSON object; skipped.")
+
+
+def append_jsonl(path: StrPath, records: Iterable[object], *, private: bool = False) -> None:
+    """Append in one write, so that lines from several processes never mix.
+
+    A last line without its newline, from an editor or a full disk, is closed first.
+    """
+    text = "".join(compact(record) + "\n" for record in records)
+    if not text:
+        return
+    mode = 0o600 if private else 0o666
+    try:
+        make_folder(os.path.dirname(path) or ".", private=private)
+        with open(path, "a+b", 0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.seek(0)
+            encoding = _encoding_without_mark(file.read(4))
+            newline = "\n".encode(encoding)
+            data = text.encode(encoding, "replace")
+            if size := file.seek(0, os.SEEK_END):
+                file.seek(max(0, size - len(newline)))
+                if file.read(len(newline)) != newline:
+                    data = newline + data
+            while data:
+                data = data[file.write(data) :]
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def _encoding_without_mark(head: bytes) -> str:
+    encoding = wide_encoding(head)
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if head.startswith(b"\xff") else "-be")
+    return encoding or "utf-8"
+
+
+def _read(path: StrPath) -> str:
+    try:
+        return unix_newlines(decode(read_bytes(path)))
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise SkillbackError(
+            f"cannot read {os.fspath(path)}: {reason(error)}.",
+            "Check the file and its permissions, then run the command again.",
+        ) from error

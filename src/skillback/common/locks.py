@@ -1,0 +1,68 @@
+"""One lock between processes, light enough for a hook. The system frees it if the holder dies."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from skillback.common.errors import SkillbackError
+from skillback.common.files import StrPath, cannot_write, make_folder
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _try_lock(descriptor: int) -> bool:
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            return False
+        return True
+
+else:
+    import fcntl
+
+    def _try_lock(descriptor: int) -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+
+class LockTimeout(SkillbackError):
+    """Another process kept the lock for the whole wait."""
+
+
+class FileLock:
+    """`with FileLock(path):` holds `flock` on that file, which is created and left in place."""
+
+    def __init__(self, path: StrPath, timeout: float = 30, *, private: bool = False) -> None:
+        self._path = os.fspath(path)
+        self._timeout = timeout
+        self._private = private
+        self._descriptor = -1
+
+    def __enter__(self) -> FileLock:
+        deadline = time.monotonic() + self._timeout
+        flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
+        try:
+            make_folder(os.path.dirname(self._path) or ".", private=self._private)
+            self._descriptor = os.open(self._path, flags, 0o600 if self._private else 0o666)
+            while not _try_lock(self._descriptor):
+                if time.monotonic() >= deadline:
+                    self.__exit__()
+                    raise LockTimeout(
+                        f"{self._path} is locked by another run.",
+                        "Nothing was written. Try again when that run has finished.",
+                    )
+                time.sleep(0.005)
+        except OSError as error:
+            self.__exit__()
+            raise cannot_write(self._path, error) from error
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._descriptor >= 0:
+            os.close(self._descriptor)
+            self._descriptor = -1

@@ -1,0 +1,71 @@
+"""Keeping other people's text as text, and small English helpers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+_ESCAPE_SEQUENCE = re.compile(
+    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
+)
+# Controls other than tab and newline, and the marks that reorder text on screen.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|~&]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot move the cursor, retitle the window or fail to encode."""
+    if text.isprintable():
+        return text
+    return _SURROGATE.sub("\ufffd", _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text)))
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def markdown_text(text: str) -> str:
+    """One line that Markdown shows as written, also in a table cell."""
+    return _MARKDOWN_SIGN.sub(r"\\\g<0>", one_line(text))
+
+
+def markdown_code(text: str) -> str:
+    """A code span that the text cannot close."""
+    text = one_line(text)
+    fence = "`" * (_longest_backtick_run(text) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
+
+
+def markdown_block(text: str, language: str = "") -> str:
+    """A fenced block that the text cannot close."""
+    text = printable(text)
+    fence = "`" * max(3, _longest_backtick_run(text) + 1)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _longest_backtick_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """`1 use`, `1,200 uses`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Sequence[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is probably a typo of."""
+    from difflib import get_close_matches
+
+    by_lower = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), by_lower, n=1, cutoff=0.6)
+    return by_lower[close[0]] if close else None

@@ -1,0 +1,1 @@
+"""The one source of findings, their status and a skill's health."""

@@ -1,0 +1,1 @@
+"""One capability a package. Features return data, and never print or prompt."""

@@ -1,0 +1,1 @@
+"""One adapter a host. Nothing outside this package knows a host's field names."""

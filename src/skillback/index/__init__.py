@@ -1,0 +1,1 @@
+"""The SQLite index: facts learned from transcripts, kept after the transcripts are gone."""

@@ -1,0 +1,1 @@
+"""Scrubbing, and the strict wording that alone may leave the machine."""

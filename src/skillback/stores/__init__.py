@@ -1,0 +1,1 @@
+"""The plain files that other programs read too."""
