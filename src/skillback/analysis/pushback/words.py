@@ -1,0 +1,51 @@
+"""A prompt as the words that its author typed, without code and quotations."""
+
+import re
+
+READ = 400  # characters; people object first and explain afterwards
+_SEARCHED = 20_000  # for the end of a code block
+
+_PASTED = r'(?s)```.*?(?:```|$)|`[^`\n]*`|"[^"\n]*"|(?:^|\n)> [^\n]*|\[(?:Image|Pasted)[^\]\n]*\]'
+# A mark inside a word stays there, so `no.txt` and `src/wrong.py` are one word each.
+_PLAIN = (
+    ("'", ""), ("*", ""), ("(", " , "), (")", " "), ("\n", " . "), ("...", " . "), (".. ", " . "),
+    (". ", " . "), (",", " , "), ("?", " ? "), ("!", " ! "), (": ", " : "), ("; ", " . "),
+    (" - ", " , "), (" -- ", " , "),
+)  # fmt: skip
+_WIDE = str.maketrans(
+    dict.fromkeys("’‘´\ufeff\u200b", "")
+    | dict.fromkeys("“”„「」", '"')
+    | dict.fromkeys("、，—–", ",")
+    | dict.fromkeys("。…；", ". ")
+    | dict.fromkeys("¿¡", " ")
+    | {"？": "?", "！": "!", "：": ": "}
+)
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words and marks, between `^` and a final mark."""
+    text = text[:_SEARCHED]
+    if not text.isascii():
+        text = text[: READ * 4].translate(_WIDE)
+    if "`" in text or '"' in text or "> " in text or "[" in text:
+        text = re.sub(_PASTED, _stand_in, text)
+    text = text.lstrip()[:READ]
+    return [
+        "^",
+        *split_words(text.rstrip(". \r\n\t") + " ."),
+    ]
+
+
+def split_words(text: str) -> list[str]:
+    text = text.lower()
+    for mark, spaced in _PLAIN:
+        if mark in text:
+            text = text.replace(mark, spaced)
+    if not text.isascii() and max(text) >= "\u3040":
+        # Chinese and Japanese have no spaces: each character is a word.
+        text = "".join([f" {letter} " if letter >= "\u3040" else letter for letter in text])
+    return text.split()
+
+
+def _stand_in(found: re.Match[str]) -> str:
+    return " _ " if found[0][0] in '`"' and found[0][:3] != "```" else " "
