@@ -6,10 +6,15 @@ Hooks use this module, so it imports nothing heavy.
 from __future__ import annotations
 
 import codecs
+import io
 import os
 import stat
 
 from skillback.common.errors import SkillbackError, reason
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 StrPath = str | os.PathLike[str]
 
@@ -67,6 +72,17 @@ def read_bytes(path: StrPath, limit: int | None = None) -> bytes:
 def read_text(path: StrPath, limit: int | None = None) -> str:
     """A text file, whatever its encoding, with `\\n` line ends. Raises OSError."""
     return unix_newlines(decode(read_bytes(path, limit)))
+
+
+def stream_lines(path: StrPath) -> Iterator[str]:
+    """The lines of `read_text`, ends kept, for a regular file too large to hold. Raises OSError."""
+    with open(path, "rb") as file:
+        wide = wide_encoding(file.read(4))
+        file.seek(0)
+        errors = "replace" if wide else "surrogateescape"
+        with io.TextIOWrapper(file, wide or "utf-8-sig", errors) as lines:
+            for line in lines:
+                yield line if line.isascii() else decode(line.encode("utf-8", errors))
 
 
 def make_folder(path: StrPath, *, private: bool = False) -> None:
