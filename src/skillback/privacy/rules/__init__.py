@@ -1,0 +1,1 @@
+"""What the scrubber looks for. Hooks import these modules, so importing one compiles nothing."""

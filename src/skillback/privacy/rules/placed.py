@@ -1,0 +1,164 @@
+"""Secrets that their place gives away: in a URL, a header, a known command or a sentence."""
+
+from skillback.privacy.rules.randomness import is_opaque
+from skillback.privacy.rules.rule import Rule, has_digit
+from skillback.privacy.rules.values import (
+    ARGUMENT,
+    is_literal,
+    is_placeholder,
+    is_unlike_a_word,
+    names_a_secret,
+)
+
+# The rest of one command, with its continuation lines.
+_LATER = r"(?:[^\n|;&]|(?<=\\)\n){0,200}?"
+_WORD = r"""[`"'*“]{0,3}([^\s`"'”]{5,200}[^\s`"'”.,;:)*?])"""
+_STRING = r"""["']([^"'\n]{3,200}+)["']"""
+
+
+def _flag(programs: str, flag: str) -> Rule:
+    """The argument of a flag that takes a password only in these programs."""
+    pattern = rf"\b(?:{programs})\b{_LATER}\s(?:{flag}){ARGUMENT}"
+    return Rule("password", programs, pattern, is_literal)
+
+
+def _is_credential(value: str) -> bool:
+    return is_literal(value) and (has_digit(value) or is_opaque(value) or value.endswith("="))
+
+
+def _is_key(value: str) -> bool:
+    return not is_placeholder(value) and is_opaque(value)
+
+
+def _holds_a_cookie(header: str) -> bool:
+    values = (pair.partition("=")[2].strip() for pair in header.split(";"))
+    return any(len(value) >= 6 and _is_credential(value) for value in values)
+
+
+def _is_url_password(value: str) -> bool:
+    is_stand_in = value.replace("_", "").isalpha() and names_a_secret(value) and "_" in value
+    return is_literal(value) and not is_stand_in
+
+
+def _is_card(number: str) -> bool:
+    digits = [int(digit) for digit in reversed(number) if digit.isdigit()]
+    total = sum(sum(divmod(digit * (1 + place % 2), 10)) for place, digit in enumerate(digits))
+    return total % 10 == 0 and len(set(digits)) > 3  # test cards repeat two or three digits
+
+
+URL_RULES = (
+    Rule(
+        "url-password",
+        "@",
+        r"""://[^\s/:"'`]{0,100}+:(?!\d{1,5}[/?#])"""
+        r"""([^\s"'`/]{1,400}|[^\s"'`@]{1,100})@(?=[\w\[$<{])""",
+        _is_url_password,
+    ),
+    Rule("url-password", "@", r"://([\w-]{16,}+)(?::[\w-]{0,20})?@", _is_key),
+    Rule("url-password", "@tcp(", r"\w:([^\s:]{1,100})@tcp\(", _is_url_password),
+)
+HEADER_RULES = (
+    Rule("bearer-token", "bearer", r"(?i)\bbearer(?: |%20)([\w.~+/=|:-]{7,}[\w=])", _is_credential),
+    Rule(
+        "auth-header",
+        "authorization",
+        r"""(?i)authorization[\\"'\]]{0,4} ?[:=,] ?[\\"']{0,3}"""
+        r"""(?:[a-z-]{3,12} )?([\w.~+/=:-]{8,}+)""",
+        _is_credential,
+    ),
+    Rule("auth-header", "basic ", r"\bBasic ([A-Za-z0-9+/]{12,}+=*)", _is_key),
+    Rule(
+        "cookie",
+        "cookie",
+        r"""(?i)cookies?[\\"']{0,3} ?[:= ] ?[\\"']{0,3}([\w.-]{1,80}+=[^\s"'`\\;]*+"""
+        r"""(?:; ?[\w.-]{1,80}+=[^\s"'`\\;]*+)*)""",
+        _holds_a_cookie,
+    ),
+    Rule("cookie", "curl", rf"\bcurl\b{_LATER}\s-b {ARGUMENT}", _holds_a_cookie),
+)
+COMMAND_RULES = (
+    _flag("mysql|mysqldump|mysqladmin|mariadb|7z|7za|unrar", "-p"),
+    _flag("mongo|mongosh|mongodump|mongorestore|docker login|podman login|az login", "-p "),
+    _flag("oc login|registry login|twine upload", "-p "),
+    _flag("sqlcmd|bcp|zip|unzip|mosquitto_pub|mosquitto_sub|ipmitool", "-P "),
+    _flag("redis-cli|valkey-cli", "-a "),
+    _flag("ldapsearch|ldapadd|ldapmodify|ldapwhoami|add-generic-password", "-w "),
+    _flag("ssh-keygen", "-N "),
+    _flag("secret set", "--body[ =]|-b "),
+    Rule("password", "sshpass", rf"\bsshpass -p ?{ARGUMENT}", is_literal),
+    Rule(
+        "password", "htpasswd", rf"\bhtpasswd -\w{{0,4}}b\w{{0,4}} \S++ \S++ {ARGUMENT}", is_literal
+    ),
+    Rule("password", " pass:", r"""-pass\w{0,4} pass:([^\s"']++)""", is_literal),
+    Rule(
+        "password",
+        "curl|http ",
+        rf"""\b(?:curl\b{_LATER}\s(?:-[a-zA-Z]{{0,4}}[uU] ?|--(?:proxy-)?user[ =])"""
+        rf"""|http{_LATER} -a )"""
+        r"""["']?[^\s:"']{0,100}+:([^\s"'`]++)""",
+        _is_url_password,
+    ),
+    Rule("password", "sqlplus", r"\bsqlplus (?:-\w+ )?\w++/([^\s@]++)", is_literal),
+    Rule(
+        "password",
+        "sudo -s|-stdin",
+        rf"\b(?:echo|printf) (?:-n )?{ARGUMENT} ?\| ?(?:sudo -S|{_LATER}-stdin\b)",
+        is_literal,
+    ),
+    Rule(
+        "password", "chpasswd", r"""\w:([^\s"']{3,100}+)["']? ?\| ?(?:sudo )?chpasswd""", is_literal
+    ),
+    Rule("password", "securestring", rf"(?i)To-SecureString (?:-String )?{_STRING}", is_literal),
+    Rule("named-secret", "login|token", r"\b(?:login|add-authtoken) ([\w.-]{20,}+)", _is_key),
+)
+CODE_RULES = (
+    Rule(
+        "password",
+        "identified |password '",
+        rf"(?:(?i:identified (?:with \w++ )?by|(?:with|encrypted|login) password)|PASSWORD)"
+        rf" {_STRING}",
+        is_literal,
+    ),
+    Rule(
+        "password",
+        "auth(|auth=|auth =|login(|credential(|credentials(",
+        rf"""(?i)(?:auth(?: ?= ?)?|login|credentials?)\([^,()\n]{{1,80}}+, ?{_STRING}\)""",
+        is_literal,
+    ),
+    Rule("password", "machine ", r"\bmachine \S++\s++login \S++\s++password (\S++)", is_literal),
+    Rule("password", ":543", r"(?m)^[\w.*-]++:543\d:[\w*-]++:[\w-]++:(\S++)", is_literal),
+)
+PROSE_RULES = (
+    Rule(
+        "password",
+        "passw|passphrase|passcode|pw ",
+        r"(?i)\b(?:password|passphrase|passcode|passwd|pw)"
+        r"(?:(?: (?:for|of|on|to)(?: [^\s:]{1,40}){1,5}?)?"
+        r"(?::| is| was| to| should be)(?: now)?:?)?"
+        rf" {_WORD}",
+        is_unlike_a_word,
+    ),
+    Rule(
+        "password",
+        "credentials|creds|login|log in",
+        rf"(?i)\b(?:credentials|creds|log ?in)(?::| are| is| with| as):? [\w.@-]{{2,60}}+"
+        rf"(?: ?/ ?|:){_WORD}",
+        is_unlike_a_word,
+    ),
+    Rule(
+        "named-secret",
+        "key |token |secret ",
+        r"(?i)(?:\b(?:api|access|secret|license|my|this|the|new) key|\btoken|\bsecret)"
+        r"""(?: is| was)?:? [`"']?([\w+/=-]{16,}+)""",
+        _is_key,
+    ),
+)
+RULES = URL_RULES + HEADER_RULES + COMMAND_RULES + CODE_RULES + PROSE_RULES
+
+CARD = Rule(
+    "card-number",
+    "3|4|5|6",
+    r"(?<![\w.-])(?:[3-6]\d{3}[ -]\d{4}[ -]\d{4}[ -]\d{4}|3\d{3}[ -]\d{6}[ -]\d{5}"
+    r"|[45]\d{15})(?![\w-])",
+    _is_card,
+)

@@ -1,0 +1,164 @@
+"""What is private without being secret: emails, home folders, hosts and addresses."""
+
+import re
+
+from skillback.privacy.rules.rule import EDGE, Rule, has_digit, words
+
+_SLASH = r"(?:\\{0,4}/|\\{1,8}+|%2[Ff]|%5[Cc])"
+_IN_NAME = r"""[^\s/\\"'`<>|:;,()\[\]{}*?$%&=]"""
+_REST = rf"(?:{_SLASH}{_IN_NAME}*+)*(?<![.!])"
+_LABEL = r"[A-Za-z0-9][A-Za-z0-9-]{0,62}+"
+_HOST_EDGE = r"(?<![\w.-])"
+
+_NOBODY = words("shared public default all linuxbrew you yourname your-name username me name")
+_FILE_ENDINGS = words(
+    "png jpg jpeg gif svg webp js ts tsx jsx css json md py txt yaml yml html service socket timer "
+    "target tgz patch"
+)
+_EXAMPLE_DOMAINS = ("example.com", "example.org", "example.net", "example", "invalid", "test")
+_NOT_A_MACHINE = words(
+    "localhost host hostname server example domain your-server remote url path api app web db "
+    "host.docker.internal gateway.docker.internal metadata.google.internal cluster.local"
+)
+_CODE_BEFORE_A_DOT = words(
+    "threading self this settings config env claude agents git docker-compose compose vite "
+    "storage chrome browser window process options opts args props ctx req res module"
+)
+_PUBLIC_RESOLVERS = words("8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 1.2.3.4 169.254.169.254")
+_NOBODYS_ADDRESSES = ("0.", "127.", "255.", "192.0.2.", "198.51.100.", "203.0.113.")
+
+
+def _is_example(host: str) -> bool:
+    return f".{host.lower()}".endswith(tuple(f".{domain}" for domain in _EXAMPLE_DOMAINS))
+
+
+def _is_email(address: str) -> bool:
+    user, _, domain = address.replace("%40", "@").rpartition("@")
+    is_file = domain.rpartition(".")[2].lower() in _FILE_ENDINGS
+    return user not in ("git", "noreply") and not is_file and not _is_example(domain)
+
+
+def _is_someones(path: str) -> bool:
+    parts = [part for part in re.split(_SLASH, path.lower()) if part and not part.endswith(":")]
+    return len(parts) < 2 or (parts[1] not in _NOBODY and parts[1].strip(".") != "")
+
+
+def _is_machine(host: str) -> bool:
+    host = host.lower().rpartition("@")[2]
+    return host not in _NOT_A_MACHINE and not _is_example(host) and not host.startswith("127.")
+
+
+def _is_private_name(host: str) -> bool:
+    first = host.lower().partition(".")[0]
+    return _is_machine(host) and first not in _CODE_BEFORE_A_DOT and first not in ("org", "com")
+
+
+def _is_ssh_target(target: str) -> bool:
+    return not target.startswith("git@") and _is_machine(target)
+
+
+def _is_ipv4(found: str) -> bool:
+    address = found.partition("/")[0]
+    numbers = [int(number) for number in address.split(".")]
+    if max(numbers) > 255 or address.startswith(_NOBODYS_ADDRESSES) or address in _PUBLIC_RESOLVERS:
+        return False
+    is_private = numbers[0] == 10 or numbers[:2] == [192, 168]
+    return numbers[2:] != [0, 0] and (is_private or max(numbers) > 20)  # else a range or a version
+
+
+def _is_ipv6(address: str) -> bool:
+    groups = [group for group in address.split(":") if group]
+    is_whole = address.count("::") == 1 or (len(groups) == 8 and max(map(len, groups)) > 2)
+    is_example = address.lower().startswith("2001:db8")
+    return is_whole and len(groups) >= 2 and has_digit(address) and not is_example
+
+
+RULES = (
+    Rule(
+        "email",
+        "@|%40",
+        r"(?<![\w.+-])[\w.+'-]{1,64}+(?:@|%40)(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}(?![\w(])",
+        _is_email,
+    ),
+    Rule(
+        "path",
+        "home|users|documents and settings",
+        r"(?:(?:\b[A-Za-z](?::|%3[Aa])|/mnt/[a-z]|/cygdrive/[a-z]|(?<![\w/])/[a-z])"
+        rf"{_SLASH}(?i:users|documents and settings)"
+        rf"|(?:(?<![\w.~}}\]>)*@-])|(?<=\\[nrt])|(?<= -[A-Za-z])"
+        r"|(?<=%[23][0ADF])|/var|/usr|/export|/Data)"
+        rf"{_SLASH}(?:home|Users)|\\home)"
+        rf"{_SLASH}{_IN_NAME}++(?:(?:(?: |%20|\\ |'){_IN_NAME}++){{1,2}}(?={_SLASH})"
+        rf"| [A-Z]\w+(?=[\"']))?{_REST}",
+        _is_someones,
+    ),
+    Rule("path", "/root/", rf"(?<![\w.~/}}>-])/root/{_IN_NAME}++{_REST}"),
+    # Agent hosts name a project's folder after its path, with dashes for slashes.
+    Rule(
+        "path",
+        "-home-|-users-",
+        r"(?<![\w-])(?:[A-Za-z]-|-mnt-[a-z]|-)?-(?:home|Users)-\w[\w.-]*+(?<!-home-dir)",
+    ),
+    Rule("path", "~", rf"(?<![\w~])~[a-z][a-z0-9._-]{{1,31}}+(?=/){_REST}"),
+    Rule(
+        "path", "\\\\", rf"(?<![\w\\:.])\\{{2,4}}+[A-Za-z][\w.$-]{{2,60}}+(?=\\{{1,2}}\w\w){_REST}"
+    ),
+    Rule(
+        "host",
+        ".internal|.local|.lan|.corp|.intra|.home.arpa|.ts.net|.svc|.consul|.ngrok|.amazonaws.com",
+        rf"{_HOST_EDGE}(?:{_LABEL}\.){{1,8}}(?:internal|local|localdomain|lan|corp|intranet|intra"
+        r"|home\.arpa|ts\.net|svc|consul|ngrok(?:-free)?\.(?:io|app|dev)"
+        r"|(?:rds|elb|cache|es|redshift|compute(?:-1)?)\.amazonaws\.com)(?![\w(-]|\.\w)",
+        _is_private_name,
+    ),
+    Rule(
+        "host",
+        "internal.|corp.|intra|.int.",
+        rf"{_HOST_EDGE}(?:{_LABEL}\.){{0,6}}(?:internal|corp|intranet|intra|int)\."
+        rf"(?:{_LABEL}\.){{1,4}}(?:com|net|org|io|dev|co|cloud|ai|edu|gov|uk|de|fr)(?![\w(-]|\.\w)",
+        _is_private_name,
+    ),
+    Rule(
+        "host",
+        "://",
+        rf"\b(?:https?|ssh|wss?|tcp|redis|postgres(?:ql)?|mysql|mongodb|amqp|ldaps?|smb)://"
+        rf"(?:[^\s/@]{{1,100}}+@)?({_LABEL})(?=[:/\s]|$)",
+        _is_machine,
+    ),
+    Rule(
+        "host",
+        "ssh |scp |sftp |rsync ",
+        r"\b(?:ssh|scp|sftp|rsync) [^\n@]{0,100}?(?<= )([\w.-]{1,40}+@[A-Za-z0-9][\w.-]*+)",
+        _is_ssh_target,
+    ),
+    Rule(
+        "host",
+        "@",
+        r"(?<![\w./@-])[\w.-]{1,40}+@[A-Za-z][\w-]*+(?=:[~/]| ~| [\w.-]+ ?[%\]])",
+        _is_ssh_target,
+    ),
+    Rule("host", "ip-|ec2-", r"\b(?:ip|ec2)(?:-\d{1,3}){4}\b"),
+)
+ADDRESS_RULES = (
+    Rule(
+        "ip-address",
+        ".",
+        rf"{EDGE}(?<!\d\.)(?<![=~<>]=)(?<![Vv]ersion[ =:])(?<![Vv]ersion: )(?<![Vv]ersion=\")"
+        r"(?<!ersion\": \")(?<![a-z][/-])(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})"
+        r"(?!\w|\.\d|-[a-z])",
+        _is_ipv4,
+    ),
+    Rule(
+        "ip-address",
+        "10.|192.168.|172.",
+        r"(?<=[a-z][/-])(?:10\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d{1,3}){2}(?!\w|\.\d)",
+        _is_ipv4,
+    ),
+    Rule(
+        "ip-address",
+        ":",
+        r"(?<![\w:])(?i:[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7})(?![\w:])",
+        _is_ipv6,
+    ),
+    Rule("mac-address", ":", r"(?<![\w:])(?i:[0-9a-f]{2}(?::[0-9a-f]{2}){5})(?![\w:])"),
+)

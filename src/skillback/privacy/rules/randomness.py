@@ -1,0 +1,94 @@
+"""Long random strings that no other rule knows.
+
+Entropy cannot tell a key from a long identifier at these lengths. What can: a name seldom puts a
+digit or a capital after a letter, or two letters together that English does not.
+"""
+
+import re
+
+from skillback.privacy.rules.rule import Span
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CATEGORY = "high-entropy"
+_SHORTEST = 20
+_ODD_SHARE = 0.46  # of neighbouring characters: about 0.2 in names and 0.7 in random strings
+
+# For each letter, those that often follow it in English and in code.
+_FOLLOWERS = {
+    "a": "bcdfgiklmnprstuvwxy", "b": "aeijlorsuy", "c": "acehiklorstuy", "d": "abdeilorsuy",
+    "e": "abcdefgilmnopqrstvwxy", "f": "aefilortuy", "g": "aeghilnorsu", "h": "aeimortu",
+    "i": "abcdefgklmnoprstvxz", "j": "aeosu", "k": "aeis", "l": "adefilopstuy", "m": "abeilmopsu",
+    "n": "acdefgiklnopstuvy", "o": "abcdfgijklmnoprstuvwx", "p": "adehiloprstuy", "q": "lu",
+    "r": "acdefgiklmnoprstuvy", "s": "acehiklmopqstuy", "t": "acehilmoprstuy",
+    "u": "abcdefgilmnprst", "v": "aeio", "w": "aehinors", "x": "aceipt", "y": "elmnopst",
+    "z": "aeio",
+}  # fmt: skip
+_HEX = frozenset("0123456789abcdef")
+# What stands before a checksum, a public key or an embedded file.
+_PUBLIC_BEFORE = (
+    r"(?i)(?:sha-?\d+|md5|\bh1|checksum|integrity|digest|fingerprint|public_?key)[\"' :=]{1,5}$"
+    r"|;base64,$|(?:ssh-(?:rsa|ed25519|dss)|nistp\d+) $"
+)
+_PUBLIC_START = ("sha1-", "sha256-", "sha384-", "sha512-", "_ZN", "pk_live_", "pk_test_")
+
+
+def find(text: str, lowered: str) -> "Iterator[Span]":
+    if len(text) < 2000 and max(map(len, text.split()), default=0) < _SHORTEST:
+        return
+    for match in re.finditer(r"[A-Za-z0-9+/_-]{20,}+={0,2}", text):
+        run, start = match[0], match.start()
+        if run.startswith(_PUBLIC_START) or not (found := _random_part(run)):
+            continue
+        if not re.search(_PUBLIC_BEFORE, text[max(0, start - 24) : start]):
+            yield start + found[0], start + found[1], CATEGORY
+
+
+def is_opaque(value: str) -> bool:
+    """Whether a value that its context already makes suspect is hex or random, and not a name."""
+    if re.search(r"(?i)[0-9a-f]{16}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}", value):
+        return True
+    pieces = re.findall("[A-Za-z0-9]{4,}", value[:400])
+    return any(len(piece) >= 10 and _odd_share([piece]) >= 0.38 for piece in pieces) or (
+        sum(map(len, pieces)) >= 12 and _odd_share(pieces) >= 0.38
+    )
+
+
+def _random_part(run: str) -> tuple[int, int] | None:
+    """The run without the plain words at its ends, if the rest is random."""
+    pieces = [piece for piece in re.finditer("[A-Za-z0-9]+=*", run) if not _is_word(piece[0])]
+    judged = [piece[0] for piece in pieces if not _HEX.issuperset(piece[0].lower())]
+    if sum(map(len, judged)) < _SHORTEST:
+        return None
+    start, end = pieces[0].start(), pieces[-1].end()
+    long = [piece for piece in judged if len(piece) >= _SHORTEST]
+    between = [p for p in re.findall("[A-Za-z0-9]+", run[start:end]) if _is_word(p)]
+    if any(_odd_share([piece]) >= _ODD_SHARE for piece in long) or (
+        max(map(len, judged)) >= 10 and _odd_share(judged + between) >= _ODD_SHARE
+    ):
+        return start, end
+    return None
+
+
+def _is_word(piece: str) -> bool:
+    return piece.isalpha() and piece[1:].islower() and _odd_share([piece]) < 0.3
+
+
+def _odd_share(pieces: list[str]) -> float:
+    odd = pairs = 0
+    for piece in pieces:
+        sample = piece[:200].rstrip("=")
+        pairs += len(sample) - 1
+        odd += sum(map(_is_odd, sample, sample[1:]))
+    return odd / pairs if pairs else 0.0
+
+
+def _is_odd(first: str, second: str) -> bool:
+    if first.isdigit() or second.isdigit():
+        return first.isdigit() != second.isdigit()
+    if first.islower() and second.isupper():
+        return True
+    after = chr(ord(first) + 1)  # an alphabet written out is not random
+    return second != after and second.lower() not in _FOLLOWERS[first.lower()]

@@ -1,0 +1,91 @@
+"""Secrets that their own shape gives away: private keys and providers' tokens.
+
+Lengths are lower bounds, since providers lengthen tokens and keep the prefix.
+"""
+
+from skillback.privacy.rules.rule import EDGE, Rule, has_digit
+from skillback.privacy.rules.values import is_placeholder
+
+_BODY = r"[A-Za-z0-9_-]"
+_LINE_END = r"(?:\s|\\++[rn]|[\"',+>#])"
+
+
+def _is_issued(token: str) -> bool:
+    """Not `ghp_xxxx…` from a manual, nor a name such as `hf_hub_download_with_retries`."""
+    body = token[-32:].lstrip("_-")
+    mixed = has_digit(token[4:]) or body not in (body.lower(), body.upper())
+    return mixed and max(map(len, _pieces(token))) >= 6 and not is_placeholder(token)
+
+
+def _pieces(token: str) -> list[str]:
+    return token.replace("_", "-").split("-")
+
+
+def _is_unworded(token: str) -> bool:
+    """For prefixes so short that ordinary names start with them too."""
+    from skillback.privacy.rules.randomness import is_opaque
+
+    return _is_issued(token) and is_opaque(token)
+
+
+def _prefixed(category: str, prefixes: str, length: int = 20, body: str = _BODY) -> Rule:
+    starts = prefixes.replace(".", r"\.").replace(" ", "|")
+    dotted = rf"(?:[.=]{_BODY}{{2,}}+)*"
+    pattern = rf"{EDGE}(?:{starts}){body}{{{length},}}+{dotted}=*+"
+    return Rule(category, prefixes.lower().replace(" ", "|"), pattern, _is_unworded)
+
+
+def _shaped(category: str, hints: str, pattern: str) -> Rule:
+    return Rule(category, hints, EDGE + pattern, lambda token: not is_placeholder(token))
+
+
+RULES = (
+    # The END line may be cut off, so the key is the base64 that follows BEGIN.
+    Rule(
+        "pem-private-key",
+        "private key",
+        r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
+        rf"(?:{_LINE_END}{{1,80}}+(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{{0,100}}+){{0,4}}"
+        rf"{_LINE_END}{{0,80}}+[A-Za-z0-9+/=]{{16,}}+"
+        rf"(?:{_LINE_END}{{1,80}}+(?:[A-Za-z0-9+/=]{{16,}}+|[A-Za-z0-9+/=]++(?=[\r\n\\\"']| -|$)))*"
+        rf"(?:{_LINE_END}{{0,80}}+-{{4,5}} ?END [A-Z0-9 ]{{1,50}}-{{4,5}})?",
+    ),
+    Rule("pem-private-key", "private-lines:", r"Private-Lines: \d+\s+((?:[\w+/=]++\r?\n)+)"),
+    _prefixed("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_"),
+    _prefixed("gitlab-token", "glpat- glrt- gldt- glptt- glcbt- gloas- glsoat- glft- glagent-"),
+    _shaped("aws-access-key", "akia|asia|abia|acca", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b"),
+    _prefixed("aws-access-key", "ABSK bedrock-api-key-", 40, "[A-Za-z0-9+/]"),
+    _prefixed("slack-token", "xoxb- xoxp- xoxa- xoxc- xoxd- xoxe- xoxr- xoxs- xoxe.xox xapp-", 10),
+    _prefixed("google-api-key", "AIza AQ. ya29. GOCSPX- 1//0", 24),
+    _prefixed("anthropic-key", "sk-ant-"),
+    _prefixed("openai-key", "sk-proj- sk-svcacct- sk-admin-"),
+    _prefixed("stripe-key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", 16),
+    _prefixed("registry-token", "npm_ pypi- rubygems_ dckr_pat_ dckr_oat_ hf_", 24),
+    _prefixed(
+        "provider-token",
+        "sk- sk_ gsk_ xai- r8_ pplx- lsv2_ tvly- nvapi- pcsk_ csk- fw_ wandb_v1_ "
+        "cfut_ cfat_ cfk_ cfast_ vcp_ vci_ vca_ vcr_ vck_ nfp_ rnd_ napi_ sbp_ sb_secret_ "
+        "dop_v1_ doo_v1_ dor_v1_ dapi hvs. hvb. tskey- pscale_ pul- dp.st. dp.pt. HRKU- fm2_ "
+        "shpat_ shpss_ shpca_ shppa_ sq0atp- sq0csp- xkeysib- SG. key- "
+        "ntn_ lin_api_ ATATT figd_ PMAK- sntrys_ sntryu_ glsa_ glc_ NRAK- phx_ sqp_ squ_ "
+        "bkua_ CCIPAT_ ops_eyJ AGE-SECRET-KEY-",
+    ),
+    _shaped("provider-token", "sk", r"SK[0-9a-f]{32}\b"),  # Twilio
+    _shaped("provider-token", "-us", r"[0-9a-f]{32}-us\d\d?\b"),  # Mailchimp
+    _shaped("provider-token", ".atlasv1.", r"[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+"),
+    _shaped("provider-token", "q~", r"[\w.~-]{3}\dQ~[\w.~-]{30,}+"),  # Microsoft Entra
+    Rule("provider-token", ":aa", rf"(?<!\d)\d{{8,12}}:AA{_BODY}{{30,}}+"),  # Telegram
+    Rule(
+        "webhook-url",
+        "hooks",
+        r"(?:hooks\.slack\.com/(?:services|workflows|triggers)|hooks\.zapier\.com/hooks/catch"
+        r"|discord(?:app)?\.com/api/webhooks)/([\w/-]{12,}+)",
+        _is_issued,
+    ),
+    Rule("jwt", "eyj", rf"(?<!{_BODY}{{3}})eyJ{_BODY}{{8,}}+(?:\.{_BODY}++){{0,4}}", _is_issued),
+    Rule(
+        "password-hash",
+        "$2|$1$|$5$|$6$|$y$|$apr1$|$argon2|$scrypt|$pbkdf2",
+        r"\$(?:2[abxy]|[156y]|apr1|argon2\w\w?|scrypt|pbkdf2[\w-]{0,8})\$[\w./$=,+]{24,}+",
+    ),
+)

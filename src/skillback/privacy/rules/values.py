@@ -1,0 +1,71 @@
+"""Telling a password from what stands in for one: a placeholder, a variable, a word of prose."""
+
+import re
+
+from skillback.privacy.rules.rule import has_digit, words
+
+# A quoted or bare word of a command line. The last group to take part is the text itself.
+ARGUMENT = (
+    r"""(?:\\"([^"\\\n]{1,200}+)\\"|"([^"\n]{1,200}+)"|'([^'\n]{1,200}+)'"""
+    r"""|([^\s"'`|;\\-][^\s"'`]{0,200}+))"""
+)
+
+_SECRET_WORD = (
+    r"(?i:passw|passphr|pwd|secret|token|apikey|(?<![a-z])(?:pass|key|cred|auth))|Key|Pass"
+)
+
+_NO_VALUE = words(
+    "true false none null nil undefined yes no on off empty unset required optional string str "
+    "text int bool boolean number bytes any unknown object varchar pass password passwd pwd pw "
+    "secret token key value apikey user username bearer basic hidden masked todo tbd n/a "
+    "test example sample dummy fake foo bar baz xxx abc changeme"
+)
+_STAND_IN = (
+    r"(?i)^\$(?:[{(]|env:|\d$|(?-i:[A-Z_][A-Z0-9_]*+|[a-z_][A-Za-z_]*+)(?![^\W_]))"
+    r"|\$\{|\{\{|^[#%]?\{[\w.\[\]'\"() -]*+\}?$|^<[^<>]*+>|^<[a-z_-]*+$|<[a-z_ -]{3,40}>"
+    r"|^%\w++%$|^%\(?\w*+\)?s$|^\[[a-z_: -]*+\]?$|^__\w+__$|^@\w+@$"
+    r"|\.\.\.|…|x{5}|^x++$|\*{3}|•|redacted|placeholder|example(?:key)?$"
+    r"|(?<![a-z0-9])(?:your|replace|insert|change[_-]?(?:me|this))(?:[_ -]|$|[a-z]*+$)"
+    r"|[_ -]here$|^(?:op|vault|env|file|keyring|arn):"
+)
+
+
+def is_placeholder(value: str) -> bool:
+    """`$TOKEN`, `<your-key>`, `${{ secrets.X }}`, `****`, `true` and their like."""
+    return (
+        value.lower() in _NO_VALUE
+        or len(set(value)) < 2
+        or not any(map(str.isalnum, value))
+        or re.search(_STAND_IN, value) is not None
+    )
+
+
+def is_literal(value: str) -> bool:
+    """Whether a value in a place that holds passwords is one."""
+    return len(value) >= 3 and not is_placeholder(value) and not _is_variable_name(value)
+
+
+def is_unlike_a_word(value: str) -> bool:
+    """Whether a word of a sentence has the digits or signs that people put in passwords."""
+    if len(value) < 6 or not is_literal(value) or is_location(value) or "()" in value:
+        return False
+    if re.fullmatch(r"(?i)\d+[-+]\w*|(?:sha|aes|rsa|utf|base|argon|pbkdf|oauth)-?\d[\w-]*", value):
+        return False
+    return has_digit(value) or re.search(r"\w[!@#$%^&*+]|[@#$%^&]\w", value) is not None
+
+
+def is_location(value: str) -> bool:
+    """A URL or a file, which says where a secret is and is not the secret."""
+    pattern = (
+        r"\w+://|(?:~|\.\.?)/|[A-Za-z]:\\|/[a-z._-]++(?:/|$)"
+        r"|[\w./-]+\.(?:pem|key|json|txt|ya?ml|env|p12|md|py|[jt]s|sh)$"
+    )
+    return re.match(pattern, value) is not None
+
+
+def names_a_secret(value: str) -> bool:
+    return re.search(_SECRET_WORD, value) is not None
+
+
+def _is_variable_name(value: str) -> bool:
+    return value.isupper() and value.isidentifier() and names_a_secret(value) and "_" in value
