@@ -10,6 +10,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "uses": "Every use of a skill, oldest first",
         "scan": "Update the index only",
     },
+    "Adapt": {
+        "feedback": "Detect pushback in a prompt",
+    },
 }
 
 SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}

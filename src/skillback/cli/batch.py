@@ -1,0 +1,54 @@
+"""`--jsonl`: one JSON object a line on stdin, and one answer a line on stdout, in order."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import click
+
+from skillback.cli import output
+from skillback.common.errors import SkillbackError
+from skillback.common.files import decode, unix_newlines, wide_encoding
+
+Answer = Mapping[str, object]
+
+
+def answer_lines(answer: Callable[[dict[str, Any]], Answer], empty: Answer) -> None:
+    """Answer each line as it arrives. Blank lines are passed over.
+
+    A line that is no object, or for which `answer` raises SkillbackError, gets `empty` and an
+    `error`, so that the answers after it still line up.
+    """
+    for number, line in enumerate(_lines(), 1):
+        if not (line := line.strip(" \t\0\ufeff")):
+            continue
+        try:
+            result = answer(_object(line))
+        except SkillbackError as error:
+            output.warn(f"stdin, line {number}: {error.message} {error.way_out}".rstrip())
+            result = {**empty, "error": f"line {number}: {error.message}"}
+        click.echo(json.dumps(result))
+
+
+def _lines() -> Iterator[str]:
+    stream = sys.stdin.buffer
+    data = stream.readline()
+    # UTF-16 cannot be cut at newline bytes, so it is read whole.
+    if wide_encoding(data[:4]):
+        data += stream.read()
+    while data:
+        yield from unix_newlines(decode(data)).removesuffix("\n").split("\n")
+        data = stream.readline()
+
+
+def _object(line: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise SkillbackError("not a JSON object.", "Write one object a line.")
+    return record
