@@ -1,0 +1,85 @@
+"""A Claude Code tool call and its result, as a `Call`."""
+
+from __future__ import annotations
+
+import re
+
+from skillback.hosts.claude_code.records import Block, Input, Record, text_of
+from skillback.hosts.lines import decode_leniently
+from skillback.model.events import Call, Outcome, Tool
+
+_TOOLS = {
+    "Bash": Tool.SHELL,
+    "PowerShell": Tool.SHELL,
+    "Read": Tool.READ,
+    "Edit": Tool.EDIT,
+    "MultiEdit": Tool.EDIT,
+    "NotebookEdit": Tool.EDIT,
+    "Write": Tool.EDIT,
+    "Glob": Tool.SEARCH,
+    "Grep": Tool.SEARCH,
+    "WebFetch": Tool.FETCH,
+    "AskUserQuestion": Tool.ASK,
+    "Skill": Tool.SKILL,
+}
+
+_EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,10})\n?")
+_LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
+_REJECTED = ("The user doesn't want to", "User rejected")
+_ABORTED = ("Cancelled: parallel tool call", "Sibling tool call errored", "[Request interrupted")
+# Before `toolDenialKind`, only the wording told a refusal from a failure.
+_REFUSED = re.compile(
+    r"Hook \w+:\S+ denied|\w+:\S+ (?:operation blocked by )?hook\b|Blocked: "
+    r"|Permission (?:to use|for this)|Claude requested permissions|Tool permission"
+    r"|[^\n]{0,300}\b(?:requires? (?:explicit |manual )?approval|needs approval|was blocked)"
+)
+_PLUGIN_HOOK = re.compile(
+    r"hook error: \[[^\]\n]*(?:CLAUDE_PLUGIN_ROOT|[/\\]plugins[/\\])"
+    r"[^\]\n]*?([\w.-]+\.\w+)[^/\\\]]*\]"
+)
+_REASON = re.compile(r"(?:the user said|reason for the rejection):\s*(.+)", re.DOTALL)
+
+
+def make_call(request: Block, result: Block, record: Record, at: float) -> Call:
+    name = request.name or ""
+    tool = _TOOLS.get(name, Tool.OTHER)
+    given = decode_leniently(request.input, Input)
+    if tool is Tool.SKILL:
+        target = (given.skill or given.command or "").lstrip("/")
+    else:
+        target = given.command or given.file_path or given.notebook_path or given.url or ""
+    call = Call(request.id or "", at, name, tool, target, Outcome.OK, text_of(result.content))
+    if result.is_error:
+        call.arguments = decode_leniently(request.input, dict)
+        _explain_error(call, record.tool_denial_kind)
+    elif tool is Tool.READ and target.endswith(".md"):
+        shown = call.output.partition("\n\n<system-reminder>")[0]
+        call.output, lines = _LINE_NUMBER.subn("", shown)
+        call.partial = not lines or (given.offset or 0) > 1 or lines == given.limit
+    return call
+
+
+def rejection_reason(call: Call, record: Record) -> str:
+    if record.user_feedback:
+        return record.user_feedback
+    said = _REASON.search(call.output)
+    return said[1].partition("\n\nNote: ")[0].strip() if said else ""
+
+
+def _explain_error(call: Call, denial: str | None) -> None:
+    text = call.output.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    call.output = text
+    if code := _EXIT_CODE.match(text):
+        call.exit_code, call.output = int(code[1]), text[code.end() :]
+        was_stopped = call.output.startswith(_ABORTED)
+        call.outcome = Outcome.ABORTED if was_stopped else Outcome.FAILED
+    elif text.startswith(_REJECTED):
+        call.outcome = Outcome.REJECTED
+    elif text.startswith(_ABORTED):
+        call.outcome = Outcome.ABORTED
+    elif denial or _REFUSED.match(text):
+        call.outcome = Outcome.REFUSED
+        if hook := _PLUGIN_HOOK.search(text, 0, 600):
+            call.plugin_hook, call.output = hook[1], text[hook.end() :].lstrip(": ")
+    else:
+        call.outcome = Outcome.FAILED

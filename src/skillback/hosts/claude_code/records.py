@@ -1,0 +1,96 @@
+"""The fields of a Claude Code record that we use. The decoder skips all others."""
+
+from __future__ import annotations
+
+from msgspec import Raw, Struct, field
+
+
+class Part(Struct, gc=False):
+    text: str | None = None
+
+
+class Block(Struct, gc=False):
+    type: str | None = None
+    text: str | None = None
+    id: str | None = None
+    name: str | None = None
+    input: Raw = Raw(b"{}")
+    tool_use_id: str | None = None
+    content: str | list[Part] | None = None
+    is_error: bool | None = None
+
+
+class Input(Struct, gc=False):
+    command: str | None = None
+    file_path: str | None = None
+    notebook_path: str | None = None
+    url: str | None = None
+    skill: str | None = None
+    args: str | None = None
+    offset: int | None = None
+    limit: int | None = None
+
+
+class Tokens(Struct, gc=False):
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+
+
+class Message(Struct, gc=False):
+    id: str | None = None
+    model: str | None = None
+    content: str | list[Block] | None = None
+    usage: Tokens | None = None
+
+
+class Origin(Struct, gc=False, rename="camel"):
+    kind: str | None = None
+    session_id: str | None = None
+
+
+class Attachment(Struct, gc=False, rename="camel"):
+    type: str | None = None
+    prompt: str | list[Part] | None = None
+    command_mode: str | None = None
+    origin: Origin | None = None
+
+
+class Launch(Struct, gc=False, rename="camel"):
+    """The result of a Skill call, or the notice of a typed skill that runs in a subagent."""
+
+    command_name: str | None = None
+    skill_name: str | None = None
+    status: str | None = None
+    agent_id: str | None = None
+
+
+class Record(Struct, gc=False, rename="camel"):
+    type: str | None = None
+    uuid: str | None = None
+    timestamp: str | None = None
+    session_id: str | None = None
+    first_session_id: str | None = field(default=None, name="session_id")
+    forked_from: Origin | None = None
+    cwd: str | None = None
+    git_branch: str | None = None
+    is_sidechain: bool | None = None
+    agent_id: str | None = None
+    is_meta: bool | None = None
+    is_compact_summary: bool | None = None
+    is_api_error_message: bool | None = None
+    origin: Origin | None = None
+    message: Message | None = None
+    attachment: Attachment | None = None
+    content: str | None = None
+    source_call: str | None = field(default=None, name="sourceToolUseID")
+    tool_use_result: Raw = Raw(b"{}")
+    tool_denial_kind: str | None = None
+    user_feedback: str | None = None
+
+
+def text_of(content: str | list[Part] | None) -> str:
+    if isinstance(content, list):
+        return "\n".join(part.text for part in content if part.text)
+    return content or ""

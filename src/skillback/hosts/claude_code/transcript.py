@@ -1,0 +1,286 @@
+"""A Claude Code transcript as events."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from skillback.common.home import slashed
+from skillback.hosts.claude_code.calls import make_call, rejection_reason
+from skillback.hosts.claude_code.records import Block, Input, Launch, Message, Record, text_of
+from skillback.hosts.lines import decode_leniently, read_records, seconds
+from skillback.hosts.protocol import ReadLog
+from skillback.model.events import (
+    Event,
+    Fork,
+    Interrupt,
+    Load,
+    Outcome,
+    Prompt,
+    Reply,
+    Thread,
+    Tool,
+    Trigger,
+    Usage,
+    Voice,
+)
+
+# A session that was opened and closed holds only these.
+_BOOKKEEPING = frozenset(
+    {"attachment", "system", "summary", "file-history-snapshot", "queue-operation", "progress"}
+    | {"mode", "permission-mode", "ai-title", "custom-title", "last-prompt", "agent-name"}
+)
+_BASE = "Base directory for this skill: "
+_ALREADY_LOADED = re.compile(r"Skill /\S+ is already loaded")
+_COMMAND_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
+_COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
+_FORKED_LAUNCH = re.compile(r"<forked-skill-launch>(.*)</forked-skill-launch>", re.DOTALL)
+_CONTEXT_TAG = re.compile(r"\s*<(system[-_](?:reminder|instruction)|ide_\w+|[\w-]+-hook)>")
+_NOT_HUMAN = (
+    "<task-notification",
+    "<teammate-message",
+    "<local-command-",
+    "<bash-",
+    "<user-memory-input",
+    "Caveat: The messages below",
+    "This session is being continued from",
+    "Stop hook feedback:",
+)
+
+
+def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
+    reader = _Reader(path)
+    events = reader.events
+    seen: set[int] = set()
+    for record in read_records(path, Record, log):
+        kind = record.type
+        if kind == "assistant" or kind == "user":
+            if record.message is None or record.message.content is None:
+                continue
+        elif not (record.content if kind == "system" else _is_queued(record)):
+            log.recognised += kind in _BOOKKEEPING
+            continue
+        log.recognised += 1
+        if record.uuid:
+            # Some files repeat hundreds of their own records.
+            if (mark := hash(record.uuid)) in seen:
+                continue
+            seen.add(mark)
+        reader.take(record)
+        if events:
+            yield from events
+            events.clear()
+    reader.flush()
+    yield from events
+
+
+def _is_queued(record: Record) -> bool:
+    return record.attachment is not None and record.attachment.type == "queued_command"
+
+
+class _Reader:
+    def __init__(self, path: str) -> None:
+        self.events: list[Event] = []
+        self._stem = os.path.basename(path).removesuffix(".jsonl")
+        self._at = os.path.getmtime(path)
+        self._place: tuple[object, ...] = ()
+        self._thread = Thread("", 0)
+        self._origins: set[str] = set()
+        self._requests: dict[str | None, Block] = {}
+        self._loads: dict[str, Load] = {}  # launched, and waiting for their body
+        self._typed: Load | None = None  # a `/name`, which is a use only if a body follows
+        self._usage: Usage | None = None
+        self._count = 0
+
+    def take(self, record: Record) -> None:
+        self._count += 1
+        self._at = seconds(record.timestamp, self._at)
+        self._follow_thread(record)
+        if record.type == "assistant" and record.message:
+            self._assistant(record, record.message)
+        elif record.type == "user" and record.message:
+            self._user(record, record.message)
+        elif record.type == "system":
+            self._system(record.content or "")
+        elif (queued := record.attachment) and queued.command_mode in (None, "prompt"):
+            by_person = queued.origin is None or queued.origin.kind == "human"
+            if by_person and not record.is_meta:
+                self._prompt(record, text_of(queued.prompt), Voice.QUEUED)
+
+    def flush(self) -> None:
+        self._send_usage()
+        self._send_loads()
+
+    def _follow_thread(self, record: Record) -> None:
+        origin = record.forked_from.session_id if record.forked_from else record.first_session_id
+        if origin and origin != record.session_id and origin not in self._origins:
+            self._origins.add(origin)
+            self.events.append(Fork(origin))
+        place = (record.session_id, record.is_sidechain, record.cwd, record.git_branch)
+        if place == self._place:
+            return
+        self._place = place
+        is_agent = record.is_sidechain or self._stem.startswith("agent-")
+        agent = (record.agent_id or self._stem.removeprefix("agent-")) if is_agent else ""
+        if agent != self._thread.agent:
+            self.flush()
+        session = record.session_id or self._thread.session or self._stem
+        cwd = record.cwd or self._thread.cwd
+        self._thread = Thread(session, self._at, agent, cwd, record.git_branch or "")
+        self.events.append(self._thread)
+
+    def _assistant(self, record: Record, message: Message) -> None:
+        if self._loads:
+            self._send_loads()
+        self._typed = None
+        if record.is_api_error_message:
+            return
+        # Each block of a reply is its own record and repeats the usage; the last is complete.
+        if (tokens := message.usage) and message.model != "<synthetic>":
+            reply_id = message.id or self._id(record)
+            if self._usage and self._usage.id != reply_id:
+                self._send_usage()
+            self._usage = Usage(
+                reply_id,
+                self._at,
+                message.model or "",
+                tokens.input_tokens or 0,
+                tokens.output_tokens or 0,
+                tokens.cache_read_input_tokens or 0,
+                tokens.cache_creation_input_tokens or 0,
+            )
+        for block in _blocks(message):
+            if block.type == "tool_use":
+                self._requests[block.id] = block
+            elif block.type == "text" and block.text:
+                self.events.append(Reply(block.text))
+
+    def _user(self, record: Record, message: Message) -> None:
+        texts: list[str] = []
+        has_result = False
+        for block in _blocks(message):
+            if block.type == "tool_result":
+                has_result = True
+                self._result(record, block)
+            elif block.text:
+                texts.append(block.text)
+        if not texts or record.is_compact_summary:
+            return
+        if texts[0].startswith("[Request interrupted by user"):
+            self._send_loads()
+            self.events.append(Interrupt())
+        elif texts[0].lstrip().startswith("<command-"):
+            self._command(record, texts[0])
+            if texts[-1].startswith(_BASE):
+                self._body(record, texts[-1])
+        elif record.is_meta or (texts[0].startswith(_BASE) and (self._loads or self._typed)):
+            self._body(record, texts[-1] if texts[-1].startswith(_BASE) else texts[0])
+        elif not has_result and (record.origin is None or record.origin.kind == "human"):
+            self._prompt(record, "\n".join(map(_without_context, texts)), Voice.TYPED)
+
+    def _result(self, record: Record, result: Block) -> None:
+        request = self._requests.pop(result.tool_use_id, None)
+        if request is None:
+            return
+        call = make_call(request, result, record, self._at)
+        if call.tool is not Tool.SKILL or call.outcome is not Outcome.OK:
+            self.events.append(call)
+            if call.outcome is Outcome.REJECTED and (reason := rejection_reason(call, record)):
+                self._prompt(record, reason, Voice.REJECTION)
+            return
+        launch = decode_leniently(record.tool_use_result, Launch)
+        if not (name := launch.command_name or call.target):
+            return
+        if launch.status == "forked" and launch.agent_id:
+            self.events.append(Load(_forked_id(launch.agent_id), self._at, name, Trigger.MODEL))
+        else:
+            arguments = decode_leniently(request.input, Input).args or ""
+            self._loads[call.id] = Load(call.id, self._at, name, Trigger.MODEL, arguments=arguments)
+
+    def _command(self, record: Record, text: str) -> None:
+        name, arguments = _COMMAND_NAME.search(text), _COMMAND_ARGUMENTS.search(text)
+        # Older versions write these tags after a Skill call too.
+        if name and not self._loads:
+            trigger = Trigger.MODEL if self._thread.agent else Trigger.USER
+            self._typed = Load(self._id(record), self._at, name[1].strip(), trigger)
+            self._typed.arguments = arguments[1].strip() if arguments else ""
+
+    def _body(self, record: Record, text: str) -> None:
+        if text.startswith(("<local-command-", "<system-reminder>", "Caveat: ")):
+            return
+        has_base = text.startswith(_BASE)
+        load = self._loads.pop(record.source_call or next(iter(self._loads), ""), None)
+        if load is None and self._typed:
+            load, self._typed = self._typed, None
+            if not self._thread.agent:
+                self._send_usage()
+                typed = f"/{load.name} {load.arguments}".strip()
+                self.events.append(Prompt(load.id, load.at, typed, Voice.COMMAND))
+            if not has_base and not _ALREADY_LOADED.match(text):
+                return  # a command file, not a skill
+        elif load is None and has_base and self._thread.agent and self._count == 1:
+            load = Load(_forked_id(self._thread.agent), self._at, "", None)
+        if load is not None:
+            _fill(load, text)
+            self.events.append(load)
+
+    def _system(self, text: str) -> None:
+        if notice := _FORKED_LAUNCH.search(text):
+            launch = decode_leniently(notice[1], Launch)
+            if launch.agent_id and launch.skill_name:
+                use_id = _forked_id(launch.agent_id)
+                self.events.append(Load(use_id, self._at, launch.skill_name, Trigger.USER))
+
+    def _prompt(self, record: Record, text: str, voice: Voice) -> None:
+        self._typed = None
+        text = text.strip()
+        if self._thread.agent or not text or text.startswith(_NOT_HUMAN):
+            return
+        if voice is Voice.TYPED and text.startswith(("/", "Implement the following plan:")):
+            voice = Voice.COMMAND
+        self.flush()
+        self.events.append(Prompt(self._id(record), self._at, text, voice))
+
+    def _send_loads(self) -> None:
+        self.events.extend(self._loads.values())
+        self._loads.clear()
+
+    def _send_usage(self) -> None:
+        if self._usage:
+            self.events.append(self._usage)
+            self._usage = None
+
+    def _id(self, record: Record) -> str:
+        return record.uuid or f"{self._stem}:{self._count}"
+
+
+def _blocks(message: Message) -> list[Block]:
+    content = message.content
+    return content if isinstance(content, list) else [Block("text", content)]
+
+
+def _forked_id(agent: str) -> str:
+    """The launch is in the parent's file and the body in the subagent's; this id joins them."""
+    return f"agent-{agent}"
+
+
+def _fill(load: Load, text: str) -> None:
+    if text.startswith(_BASE):
+        first_line, _, text = text.partition("\n")
+        load.folder = first_line.removeprefix(_BASE).strip()
+        load.name = load.name or slashed(load.folder).rstrip("/").rpartition("/")[2]
+    elif _ALREADY_LOADED.match(text):
+        return
+    # Arguments that have no placeholder are appended instead.
+    body, appended, _ = text.partition("\n\nARGUMENTS: ")
+    if appended:
+        load.arguments = ""
+    load.text, load.filled_in = body, True
+
+
+def _without_context(text: str) -> str:
+    """A prompt without the blocks that an editor or a hook put before or after it."""
+    while tag := _CONTEXT_TAG.match(text):
+        text = text.partition(f"</{tag[1]}>")[2]
+    return text.partition("<system-reminder>")[0]

@@ -1,0 +1,80 @@
+"""Where Codex keeps transcripts and skills."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from skillback.common.files import read_text
+from skillback.common.home import Home
+from skillback.hosts.plugins import mapping, skill_folders
+from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under
+
+if TYPE_CHECKING:
+    from skillback.model.events import Event
+
+NAME = "codex"
+LABEL = "Codex"
+
+
+def root(home: Home) -> str:
+    return home.folder("CODEX_HOME", ".codex")
+
+
+def transcript_folders(home: Home) -> list[str]:
+    return [os.path.join(root(home), name) for name in ("sessions", "archived_sessions")]
+
+
+def sources(home: Home) -> Iterator[Source]:
+    found: dict[str, str] = {}
+    for folder in transcript_folders(home):
+        # In name order, a plain file comes before its compressed twin and wins.
+        for path in files_under(folder, (".jsonl", ".jsonl.zst"), depth=4):
+            found.setdefault(os.path.basename(path).removesuffix(".zst"), path)
+    return (file_source(NAME, key, path) for key, path in found.items())
+
+
+def read(source: Source, log: ReadLog) -> Iterator[Event]:
+    from skillback.hosts.codex.transcript import read_transcript
+
+    return read_transcript(source.path, log)
+
+
+def skill_roots(home: Home) -> Iterator[SkillRoot]:
+    yield SkillRoot(home.join(".agents", "skills"), "user", nested=True)
+    yield SkillRoot(os.path.join(root(home), "skills"), "user", nested=True)
+    if home.is_own:
+        yield SkillRoot("/etc/codex/skills", "user", nested=True)
+    yield from _plugin_roots(root(home))
+
+
+def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
+    for name in (".agents", ".codex"):
+        yield SkillRoot(os.path.join(folder, name, "skills"), "project", nested=True)
+
+
+def _plugin_roots(codex: str) -> Iterator[SkillRoot]:
+    """The newest cached version of each plugin that the config switches on."""
+    cache = os.path.join(codex, "plugins", "cache")
+    if not os.path.isdir(cache):
+        return
+    for full_name, settings in mapping(_config(codex).get("plugins")).items():
+        plugin, _, market = full_name.partition("@")
+        folder = os.path.join(cache, market, plugin)
+        if mapping(settings).get("enabled") is False or not os.path.isdir(folder):
+            continue
+        versions = sorted(os.listdir(folder), key=lambda v: [*map(int, re.findall(r"\d+", v))])
+        for version in versions[-1:]:
+            for skills in skill_folders(os.path.join(folder, version), {}):
+                yield SkillRoot(skills, "plugin", plugin, f"{plugin}:", nested=True)
+
+
+def _config(codex: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(read_text(os.path.join(codex, "config.toml")))
+    except (OSError, tomllib.TOMLDecodeError):
+        return {}

@@ -1,0 +1,153 @@
+"""Streaming typed records out of a JSONL transcript, however it was damaged or saved."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Any, TypeVar
+
+import msgspec
+
+from skillback.common.clock import parse_instant
+from skillback.common.files import wide_encoding
+from skillback.hosts.protocol import ReadLog
+
+MAX_LINE_BYTES = 48 * 2**20
+MAX_UNPACKED_BYTES = 16 * 2**30
+
+_BUFFER_BYTES = 2**18
+_MAX_REPAIRS = 50
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_RECORD_START = re.compile(r'(?<![:,\[\\ ])\{"')
+_PATH_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
+
+T = TypeVar("T")
+
+
+def read_records(path: str, shape: type[T], log: ReadLog) -> Iterator[T]:
+    """Each line as a `shape`, a struct whose fields all have defaults. Raises OSError.
+
+    A last line that is still being written is left for the next read.
+    """
+    decode = msgspec.json.Decoder(shape).decode
+    number = 0
+    for number, line in enumerate(_lines(path), 1):
+        try:
+            yield decode(line)
+        except (ValueError, RecursionError, msgspec.MsgspecError):
+            records, is_whole = _salvage(line, shape)
+            yield from records
+            if not is_whole and line.endswith(b"\n"):
+                log.bad_lines.append(number)
+            elif not records:
+                log.records -= 1
+    log.records += number
+
+
+def decode_leniently(data: str | bytes | msgspec.Raw, shape: type[T]) -> T:
+    """JSON as a `shape`. A field that does not fit, or all of them, keeps its default."""
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (ValueError, RecursionError, msgspec.MsgspecError):
+        raw = data.encode(errors="replace") if isinstance(data, str) else bytes(data)
+        records, _ = _salvage(raw, shape)
+        return records[0] if records else shape()
+
+
+def seconds(timestamp: str | None, fallback: float) -> float:
+    when = parse_instant(timestamp) if timestamp else None
+    return when.timestamp() if when and 1970 < when.year < 9000 else fallback
+
+
+def _lines(path: str) -> Iterator[bytes]:
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        os.listdir(path)  # raises, with the reason
+        raise OSError(0, "not a regular file")
+    with ExitStack() as stack:
+        raw: io.RawIOBase = stack.enter_context(io.FileIO(path))
+        file = io.BufferedReader(_Unpacked(raw) if path.endswith(".zst") else raw, _BUFFER_BYTES)
+        if encoding := wide_encoding(file.peek(4)[:4]):
+            text = stack.enter_context(io.TextIOWrapper(file, encoding, "replace"))
+            while wide_line := text.readline(MAX_LINE_BYTES):
+                yield wide_line.encode()
+            return
+        while line := file.readline(MAX_LINE_BYTES):
+            if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
+                while line and not line.endswith(b"\n"):
+                    line = file.readline(_BUFFER_BYTES)
+                line = b"too long\n"
+            yield line
+
+
+class _Unpacked(io.RawIOBase):
+    """A zstd file as a stream that fails as other files do, with OSError."""
+
+    def __init__(self, packed: Any) -> None:
+        import zstandard
+
+        self._error = zstandard.ZstdError
+        self._stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size: int = self._stream.readinto(buffer)
+        except self._error as error:
+            raise OSError(0, "not valid zstd data") from error
+        if not self._stream.tell():
+            raise OSError(0, "the zstd data is empty or cut short")
+        if self._stream.tell() > MAX_UNPACKED_BYTES:
+            raise OSError(0, f"unpacks to more than {MAX_UNPACKED_BYTES // 2**30} GiB")
+        return size
+
+
+def _salvage(line: bytes, shape: type[T]) -> tuple[list[T], bool]:
+    """What a rejected line still holds, and whether that is all of it.
+
+    Seen in real files: two records run together, a record cut off by the next, runs of NUL,
+    and lone surrogates, which `json` accepts and msgspec does not.
+    """
+    text = line.decode("utf-8", "replace").replace("\0", "").strip("\ufeff \t\r\n")
+    parse = json.JSONDecoder(strict=False).raw_decode
+    records: list[T] = []
+    position, is_whole = 0, True
+    for _ in range(_MAX_REPAIRS):
+        if position >= len(text):
+            return records, is_whole
+        try:
+            value, position = parse(text, position)
+            if not isinstance(value, dict):
+                return records, False
+            records.append(_convert(value, shape))
+            position = len(text) - len(text[position:].lstrip("\ufeff \t\r"))
+        except (ValueError, RecursionError, msgspec.MsgspecError):
+            is_whole = False
+            start = _RECORD_START.search(text, position + 1)
+            position = start.start() if start else len(text)
+    return records, False
+
+
+def _convert(value: dict[str, Any], shape: type[T]) -> T:
+    """Fit a record to its shape, dropping the fields whose type a new host version changed."""
+    for _ in range(_MAX_REPAIRS):
+        text = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False))
+        try:
+            return msgspec.json.decode(text, type=shape)
+        except msgspec.ValidationError as error:
+            place = str(error).rpartition(" - at `$")[2]
+            steps = [key or int(index) for key, index in _PATH_STEP.findall(place)]
+            try:
+                holder: Any = value
+                for step in steps[:-1]:
+                    holder = holder[step]
+                del holder[steps[-1]]
+            except (LookupError, TypeError):
+                raise error from None
+    raise ValueError("too many fields do not fit")

@@ -1,0 +1,97 @@
+"""What an adapter offers. Each host's `adapter` module is a `Host`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from skillback.common.home import Home
+    from skillback.model.events import Event
+
+Scope = Literal["user", "project", "plugin"]
+
+
+class Source(NamedTuple):
+    """What is read in one go: a transcript file, or one session of a database."""
+
+    host: str
+    key: str  # stays the same when the file is moved or compressed
+    path: str
+    size: int
+    stamp: str  # changes when the content does
+
+
+class SkillRoot(NamedTuple):
+    """A folder in which a host looks for skills. It may also be one skill's own folder."""
+
+    path: str
+    scope: Scope
+    plugin: str = ""
+    prefix: str = ""  # what the host puts before these skills' names
+    nested: bool = False  # skills may lie at any depth
+    named_by_folder: bool = False  # otherwise the front matter's name wins
+    commands: bool = False  # NAME.md files, which can be loaded but are not installed skills
+
+
+class ReadLog:
+    """What a read could not use, so that nothing is skipped in silence."""
+
+    def __init__(self) -> None:
+        self.records = 0
+        self.recognised = 0
+        self.bad_lines: list[int] = []
+
+
+class Host(Protocol):
+    NAME: str
+    LABEL: str
+
+    def root(self, home: Home) -> str:
+        """The host's own folder. The host counts as present if it exists."""
+
+    def transcript_folders(self, home: Home) -> list[str]:
+        """Where `sources` looks, to tell a user who has none."""
+
+    def sources(self, home: Home) -> Iterator[Source]:
+        """Every transcript. This runs for each command, so it opens as little as it can."""
+
+    def read(self, source: Source, log: ReadLog) -> Iterator[Event]:
+        """The events in order, starting with a `Thread`. Raises OSError if the rest is lost."""
+
+    def skill_roots(self, home: Home) -> Iterator[SkillRoot]:
+        """User and plugin skills, the winning root first."""
+
+    def project_skill_roots(self, folder: str) -> Iterator[SkillRoot]:
+        """Skills that belong to one folder of a project."""
+
+
+def file_source(host: str, key: str, path: str) -> Source:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return Source(host, key, path, 0, "unreadable")
+    # The mode is part of the stamp, so that a file is tried again once it can be read.
+    stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode:o}"
+    return Source(host, key, path, status.st_size, stamp)
+
+
+def files_under(folder: str, endings: tuple[str, ...], depth: int) -> Iterator[str]:
+    """Files with these endings, in name order, at most `depth` folders down.
+
+    A folder that cannot be listed is given as if it were a file, so that reading it names it.
+    """
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except PermissionError:
+        yield folder
+        return
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.endswith(endings):
+            yield entry.path
+        elif depth and os.path.isdir(entry):
+            yield from files_under(entry.path, endings, depth - 1)

@@ -1,0 +1,25 @@
+"""The hosts, by name. Adding one takes a package and a line here."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.hosts.protocol import Host
+
+PACKAGES = {
+    "claude-code": "claude_code",
+    "codex": "codex",
+}
+
+
+def host(name: str) -> Host:
+    module = f"skillback.hosts.{PACKAGES[name]}.adapter"
+    __import__(module)
+    adapter: Host = sys.modules[module]
+    return adapter
+
+
+def all_hosts() -> list[Host]:
+    return [host(name) for name in PACKAGES]
