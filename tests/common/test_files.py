@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import read_text, write_atomic
+from skillback.common.files import read_text, stream_lines, write_atomic
 from skillback.common.jsonl import append_jsonl, read_json, read_jsonl
 from skillback.common.locks import FileLock, LockTimeout
 from skillback.common.text import markdown_code, printable
@@ -67,3 +67,10 @@ def test_printable_text_holds_no_control_character(text):
 
 def test_a_code_span_cannot_be_closed_by_its_text():
     assert markdown_code("a `` b") == "``` a `` b ```"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_streamed_lines_read_the_same_in_any_encoding(tmp_path, encoding):
+    path = tmp_path / "log"
+    path.write_bytes("one\r\ncafé\rend".encode(encoding))
+    assert list(stream_lines(path)) == ["one\n", "café\n", "end"]

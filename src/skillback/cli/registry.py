@@ -13,6 +13,10 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Adapt": {
         "feedback": "Detect pushback in a prompt",
     },
+    "Fleets": {
+        "observe": "Skill health from agent logs, with an event when it changes",
+        "log": "Add one invocation to the agent log",
+    },
 }
 
 SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}

@@ -1,0 +1,102 @@
+"""`skillback observe`: skill health from agent logs, and what changed since the last run."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from skillback.analysis.health_patterns import CONCERNING, DORMANT, HEALTHY
+from skillback.cli import options, output
+from skillback.cli.output import Styled
+from skillback.common.clock import Window
+from skillback.common.text import count, nearest
+from skillback.features.observe.project import find_project
+from skillback.features.observe.run import NoLogs, Observation, observe
+from skillback.features.observe.wording import error_rate, milliseconds
+
+_STYLES = {CONCERNING: "red", HEALTHY: "green", DORMANT: "dim"}
+
+
+@click.command("observe")
+@click.option("--pack", metavar="NAME", help="Look at this pack only.")
+@options.since_option
+@options.now_option
+@click.option("--check", is_flag=True, help="Exit 1 on a new degradation, for cron and CI.")
+@options.json_option
+@click.pass_context
+def command(
+    ctx: click.Context,
+    pack: str | None,
+    since: str,
+    now: datetime | None,
+    check: bool,
+    as_json: bool,
+) -> None:
+    """Judge skills by their agent logs, and emit an event when one's health changes.
+
+    Reads grimoires/*/agent-logs/*.jsonl in this project, which `skillback log` writes.
+    The report goes to grimoires/observer/agent-feedback/.
+
+    \b
+    Example:
+      skillback observe --since 7d --check
+    """
+    window = options.window(since, now)
+    state_key = "".join(since.lower().split())
+    seen = observe(
+        find_project(Path.cwd()), window, state_key=state_key, pack=pack, warn=output.warn
+    )
+    if isinstance(seen, NoLogs):
+        output.say(_no_logs(seen, pack), err=as_json)
+    elif not as_json:
+        _show(seen, window)
+    if as_json:
+        output.print_json(seen.as_json())
+    if check and seen.degradations:
+        output.say(f"Check failed: {count(seen.degradations, 'new degradation')}.", err=True)
+        ctx.exit(1)
+
+
+def _no_logs(seen: NoLogs, pack: str | None) -> str:
+    if pack is not None and seen.has_files:
+        guess = nearest(pack, seen.known_packs)
+        return f"No logs for pack {pack}" + (f"\nDid you mean {guess}?" if guess else "")
+    return (
+        "No agent logs found. They belong in grimoires/PACK/agent-logs/. To add a line:\n"
+        "  skillback log --pack PACK --skill SKILL --status success"
+    )
+
+
+def _show(seen: Observation, window: Window) -> None:
+    packs = count(len({health.pack for health in seen.skills}), "pack")
+    if seen.skills:
+        output.say(
+            Styled(f"{count(len(seen.skills), 'skill')} in {packs}", "bold"), ", ", window.label
+        )
+        output.say()
+        rows: list[list[output.Span]] = [
+            [
+                health.subject,
+                f"{health.invocations:,}",
+                error_rate(health),
+                milliseconds(health.median_ms),
+                Styled(health.state, _STYLES.get(health.state, "yellow")),
+            ]
+            for health in seen.skills
+        ]
+        output.table(("Skill", "Invocations", "Errors", "Median", "State"), rows, right=(1, 2, 3))
+    else:
+        output.say(f"No invocations in the window ({window.label}). Try a longer --since.")
+    output.say()
+    if not seen.changes:
+        output.say("No new transitions.")
+    else:
+        events = count(len(seen.emitted), "event")
+        output.say(Styled(count(len(seen.changes), "transition"), "bold"), f", {events} emitted")
+    for change in seen.changes:
+        text = f"{change.subject}: {change.previous} → {change.current}: {change.evidence}"
+        output.paragraph(text, indent="  ", hang="      ")
+    output.say()
+    output.say(f"Report: {seen.report}")

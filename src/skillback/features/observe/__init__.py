@@ -1,0 +1,1 @@
+"""Skill health from the logs that skills write, and an event when it changes."""

@@ -1,0 +1,43 @@
+"""Writing one agent log line, so that a skill need not compose JSON itself."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime
+from pathlib import Path
+
+from skillback.common.clock import rfc3339
+from skillback.common.errors import SkillbackError
+from skillback.common.jsonl import append_jsonl
+from skillback.features.observe.project import GRIMOIRES, LOGS, writable
+from skillback.features.observe.wording import safe_text
+
+_LONGEST_ERROR = 2000
+_FOLDER_NAME = re.compile(r"[\w@][\w@.+ -]{0,79}(?<![. ])")
+
+
+def is_pack_name(name: str) -> bool:
+    """Whether it is one visible folder's name on any system."""
+    return bool(_FOLDER_NAME.fullmatch(name))
+
+
+def append_log(
+    project: Path,
+    *,
+    pack: str,
+    skill: str,
+    status: str,
+    at: datetime,
+    duration_ms: float | None = None,
+    error: str = "",
+) -> None:
+    """The error is scrubbed, since logs get committed."""
+    if not is_pack_name(pack):
+        raise SkillbackError(f"{pack!r} cannot be a folder's name.", "Use the pack's slug.")
+    stamp = rfc3339(at)
+    record: dict[str, object] = {"ts": stamp, "pack": pack, "skill": skill, "status": status}
+    if duration_ms is not None:
+        record["duration_ms"] = int(duration_ms) if duration_ms % 1 == 0 else duration_ms
+    if error:
+        record["error"] = safe_text(error, _LONGEST_ERROR)
+    append_jsonl(writable(project, f"{GRIMOIRES}/{pack}/{LOGS}/{stamp[:10]}.jsonl"), [record])

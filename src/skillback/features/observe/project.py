@@ -1,0 +1,63 @@
+"""Where a project keeps its agent logs, reports and events."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from pathlib import Path
+
+from skillback.common.errors import SkillbackError
+from skillback.common.files import is_inside
+from skillback.common.folders import project_root
+
+GRIMOIRES = "grimoires"
+LOGS = "agent-logs"
+REPORTS = "grimoires/observer/agent-feedback"
+LATEST_REPORT = "report-latest.md"
+
+
+def find_project(start: Path) -> Path:
+    """The nearest folder with `grimoires/`, up to the repository's root; else `start`.
+
+    An agent often logs from a subfolder, and a second `grimoires/` there would never be read.
+    """
+    root = Path(project_root(str(start)))
+    for folder in (start, *start.parents):
+        if (folder / GRIMOIRES).is_dir():
+            return folder
+        if folder == root:
+            break
+    return start
+
+
+def writable(project: Path, relative: str) -> Path:
+    """A file to write. A cloned repository's symlinks must not choose another."""
+    path = project / relative
+    if os.path.islink(path) or not is_inside(path, project):
+        raise SkillbackError(
+            f"{path} leads through a symlink to {os.path.realpath(path)}.",
+            "Nothing was written. Replace the link with a real file or folder.",
+        )
+    if path.exists() and not path.is_file():
+        raise SkillbackError(
+            f"{path} is not a regular file.",
+            "Nothing was written. Move it away and run the command again.",
+        )
+    return path
+
+
+def shown(project: Path, path: Path) -> str:
+    return path.relative_to(project).as_posix()
+
+
+def children(folder: Path) -> list[Path]:
+    """What `folder/*` matches. Unlike a glob, it does not take an unreadable folder for empty."""
+    try:
+        return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def clean_name(name: str) -> str:
+    """A pack's or skill's name without padding, in one Unicode form that UTF-8 can hold."""
+    return unicodedata.normalize("NFC", name.strip()).encode("utf-8", "replace").decode()

@@ -1,0 +1,191 @@
+"""One run of `observe`: read, judge, announce what changed, remember."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from skillback.analysis.health_patterns import Health, Tallies, advance, assess
+from skillback.common.clock import Window
+from skillback.common.files import write_atomic
+from skillback.common.locks import FileLock
+from skillback.features.observe import state
+from skillback.features.observe.events import Outbox, Transition, envelope, transition
+from skillback.features.observe.logs import log_files, tally_logs
+from skillback.features.observe.manifests import Listed, listed_skills
+from skillback.features.observe.project import REPORTS, clean_name, shown, writable
+from skillback.features.observe.report import render, report_names
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+_LOCK = f"{REPORTS}/.lock"
+_LOCK_WAIT_SECONDS = 120
+
+
+class UnloggedUse(NamedTuple):
+    """A use known from elsewhere than the logs. It has no duration, so it is never slow."""
+
+    pack: str
+    skill: str
+    at: datetime
+    blamed: bool  # only a blamed use is an error, or counts toward friction
+    error: str = ""
+    action: str = ""  # for Suggested Actions, where it is written as given
+
+
+@dataclass(frozen=True)
+class Observation:
+    skills: Sequence[Health] = ()
+    emitted: Sequence[Transition] = ()  # added to the bus by this run
+    changes: Sequence[Transition] = ()  # against the stored state, even if the bus had them
+    report: str = ""
+
+    @property
+    def degradations(self) -> int:
+        return sum(change.is_degradation for change in self.changes)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "skills": {health.subject: _health_json(health) for health in self.skills},
+            "events": [envelope(change) for change in self.emitted],
+        }
+
+
+@dataclass(frozen=True)
+class NoLogs(Observation):
+    """There was nothing to judge, and nothing was written."""
+
+    has_files: bool = False
+    known_packs: Sequence[str] = ()
+
+
+def observe(
+    project: Path,
+    window: Window,
+    *,
+    state_key: str,
+    warn: Warn,
+    pack: str | None = None,
+    uses: Sequence[UnloggedUse] = (),
+) -> Observation:
+    """Judge the project's skills, and write the events, the report and the state.
+
+    A run is compared with the last that had the same `state_key`, so runs that see different
+    records (another window, another source) need different keys.
+    """
+    files = log_files(project, warn)
+    if not files and not uses:
+        return NoLogs()
+    with ExitStack() as held:
+        # Lock before reading, or a slow run would store older news over a quick one's. A first
+        # run locks later, since the lock is a file and it may have to write nothing.
+        lock = FileLock(writable(project, _LOCK), _LOCK_WAIT_SECONDS)
+        if has_run_before := (project / _LOCK).exists():
+            held.enter_context(lock)
+        tallies = tally_logs(project, files, window, warn)
+        _add_uses(tallies, uses, window)
+        packs = _pack_spellings(tallies, [])
+        if pack is not None and not (pack := packs.get(clean_name(pack).casefold())):
+            return NoLogs(has_files=True, known_packs=sorted(packs.values()))
+        skills = _judge(tallies, listed_skills(project, warn), pack)
+        if not has_run_before:
+            held.enter_context(lock)
+        return _record(project, skills, window, state_key, pack, warn)
+
+
+def _add_uses(tallies: Tallies, uses: Iterable[UnloggedUse], window: Window) -> None:
+    for use in sorted(uses, key=lambda use: use.at):
+        tally = tallies.of(clean_name(use.pack), clean_name(use.skill))
+        if not window.holds(use.at):
+            continue
+        tally.invocations += 1
+        tally.action = use.action or tally.action
+        if use.blamed:
+            tally.times.append(use.at.timestamp())
+            tally.add_error(use.at.timestamp(), use.error)
+
+
+def _pack_spellings(tallies: Tallies, listed: Listed) -> dict[str, str]:
+    """One spelling a pack, by its folded name: the manifest's, else lower case if it occurs."""
+    names = [*sorted(tally.pack for tally in tallies.values()), *(pack for pack, _ in listed)]
+    return {name.casefold(): name for name in names}
+
+
+def _judge(tallies: Tallies, listed: Listed, pack: str | None) -> list[Health]:
+    spellings = _pack_spellings(tallies, listed)
+    judged = Tallies({key: tally for key, tally in tallies.items() if tally.invocations})
+    for names in listed:
+        tally = judged.of(*names)
+        tally.pack, tally.skill = names
+    skills = []
+    for tally in judged.values():
+        tally.pack = spellings.get(tally.pack.casefold(), tally.pack)
+        if pack is None or pack.casefold() == tally.pack.casefold():
+            skills.append(assess(tally))
+    return sorted(skills, key=lambda health: (health.pack, health.skill))
+
+
+def _record(
+    project: Path,
+    skills: Sequence[Health],
+    window: Window,
+    state_key: str,
+    pack: str | None,
+    warn: Warn,
+) -> Observation:
+    """Write in an order that survives a kill: the plan, events, reports, state; drop the plan."""
+    state_path = writable(project, f"{REPORTS}/state.json")
+    pending_path = writable(project, f"{REPORTS}/pending.json")
+    reports = [writable(project, f"{REPORTS}/{name}") for name in report_names(window, pack)]
+
+    pending = state.load(pending_path, state.Pending)
+    stored = pending or state.load(state_path, state.State) or state.import_report(project, warn)
+    unfinished = pending.transitions if pending else []
+    remembered = stored.windows.setdefault(state_key, {})
+    changes = list(unfinished)
+    for health in skills:
+        before = remembered.get(health.subject)
+        news, remembered[health.subject] = advance(before, health)
+        changes += [transition(pattern, health, before, window) for pattern in news]
+
+    emitted: list[Transition] = []
+    if changes:
+        outbox = Outbox(project, changes)
+        with outbox.locked():
+            state.save(pending_path, state.Pending(windows=stored.windows, transitions=changes))
+            emitted = outbox.send()
+    text = render(skills, list(dict.fromkeys([*unfinished, *emitted])), window)
+    for path in reports:
+        write_atomic(path, text)
+    state.save(state_path, state.State(windows=stored.windows))
+    pending_path.unlink(missing_ok=True)
+    _remove_leftovers(state_path.parent)
+    return Observation(skills, emitted, changes, shown(project, reports[0]))
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """The temporary files of a killed run."""
+    for name in ("state.json", "pending.json", "report-*.md"):
+        for leftover in folder.glob(f".{name}.????????.tmp"):
+            leftover.unlink()
+
+
+def _health_json(health: Health) -> dict[str, Any]:
+    return {
+        "invocations": health.invocations,
+        "errors": health.errors,
+        "median_ms": _number(health.median_ms),
+        "p95_ms": _number(health.p95_ms),
+        "outliers": health.outliers,
+        "patterns": list(health.patterns),
+        "state": health.state,
+    }
+
+
+def _number(value: float | None) -> float | None:
+    return int(value) if value is not None and value.is_integer() else value

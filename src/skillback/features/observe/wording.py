@@ -1,0 +1,67 @@
+"""The words for a skill's health, shared by events, the report and the terminal."""
+
+from __future__ import annotations
+
+from math import floor
+
+from skillback.analysis import health_patterns as patterns
+from skillback.analysis.health_patterns import Health
+from skillback.common.text import count, one_line, printable
+
+_LONGEST_QUOTE = 200
+
+
+def error_rate(health: Health) -> str:
+    if not health.invocations:
+        return "-"
+    return f"{(200 * health.errors + health.invocations) // (2 * health.invocations)}%"
+
+
+def milliseconds(duration: float | None) -> str:
+    return "-" if duration is None else f"{floor(duration + 0.5)}ms"
+
+
+def evidence(pattern: str, health: Health) -> str:
+    """The counts behind a pattern, or behind `recovered`."""
+    total = count(health.invocations, "invocation")
+    match pattern:
+        case patterns.DORMANT:
+            return "listed in the manifest, with no invocation in the window"
+        case patterns.MISSING_DEPENDENCY:
+            errors = count(health.missing_errors, "error")
+            return f"{errors} about something missing{_latest(health.last_missing)}"
+        case patterns.FRICTION:
+            return "3 invocations within 5 minutes"
+        case patterns.SLOW:
+            median = milliseconds(health.median_ms)
+            return f"{health.outliers:,} of {total} took over twice the median of {median}"
+    failed = f"{health.errors:,} of {total} failed ({error_rate(health)})"
+    return failed if pattern == patterns.RECOVERED else failed + _latest(health.last_error)
+
+
+def suggested_action(health: Health) -> str:
+    failed = f"{health.errors:,} of {count(health.invocations, 'invocation')} failed."
+    if health.last_missing:
+        return f"{failed} Check what it could not find: {_quote(health.last_missing)}"
+    if health.last_error:
+        return f"{failed} Start with the latest error: {_quote(health.last_error)}"
+    return f"{failed} None gave a reason: have the skill log its error."
+
+
+def safe_text(text: str, limit: int) -> str:
+    """Logged text on one line, without secrets. It is cut last, since half a secret is not seen."""
+    from skillback.privacy.scrub import scrub_text
+
+    # Colours go first, as they can split a secret; line breaks last, as they can mark one.
+    text = one_line(scrub_text(printable(text))[0])
+    # A tool's output tends to name the command first and the cause last.
+    half = limit // 2 - 1
+    return text if len(text) <= limit else f"{text[:half]}…{text[-half:]}"
+
+
+def _latest(error: str) -> str:
+    return f"; latest: {_quote(error)}" if error else ""
+
+
+def _quote(error: str) -> str:
+    return f'"{safe_text(error, _LONGEST_QUOTE)}"'
