@@ -8,11 +8,12 @@ import re
 
 from skillback.common.errors import SkillbackError
 from skillback.privacy.rules import identity, named, placed, private, randomness, tokens
-from skillback.privacy.rules.rule import Span
+from skillback.privacy.rules.rule import Rule, Span, lower, outline
+from skillback.privacy.rules.view import in_original, visible
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from typing import TypedDict
 
     class Redactions(TypedDict):
@@ -20,12 +21,10 @@ if TYPE_CHECKING:
         count: int
 
 
+_SECRET_RULES = (*tokens.RULES, *placed.RULES)
 # Where finds overlap, the category that comes first here names them.
 SECRET_CATEGORIES = tuple(
-    dict.fromkeys(
-        [rule.category for rule in (*tokens.RULES, *placed.RULES, placed.CARD)]
-        + ["named-secret", randomness.CATEGORY]
-    )
+    dict.fromkeys([rule.category for rule in _SECRET_RULES] + ["named-secret", randomness.CATEGORY])
 )
 _PRIVATE_CATEGORIES = (
     "path", "email", "host", "ip-address", "mac-address", "domain-term", "custom", "user-name",
@@ -41,14 +40,18 @@ def scrub_text(
     `extra_terms` go as whole words in any case. `extra_patterns` are regular expressions; a bad
     one raises SkillbackError.
     """
-    patterns = [_compiled(pattern) for pattern in extra_patterns]
-    lowered = _lower(text)
-    found = [*_secrets(text, lowered), *_private(text, lowered)]
-    for term in filter(None, map(str.strip, extra_terms)):
-        found += identity.whole_words(_lower(term), lowered, "domain-term")
-    for pattern in patterns:
-        found += [(*match.span(), "custom") for match in pattern.finditer(text) if match[0]]
-    spans = _merged(found)
+    terms, patterns = _listed(extra_terms), list(map(_compiled, _listed(extra_patterns)))
+
+    def everything(view: str, lowered: str) -> "Iterator[Span]":
+        yield from _secrets(view, lowered)
+        yield from _by_rules(private.RULES, view, lowered)
+        yield from identity.find(view, lowered)
+        for term in terms:
+            yield from identity.whole_words(term, lowered, "domain-term")
+        for pattern in patterns:
+            yield from ((*match.span(), "custom") for match in pattern.finditer(view) if match[0])
+
+    spans = _spans(text, everything)
     categories = [category for _, _, category in spans]
     return _replaced(text, spans, keep_lines=False), [
         {"category": name, "count": categories.count(name)} for name in sorted(set(categories))
@@ -57,12 +60,16 @@ def scrub_text(
 
 def scrub_secrets(text: str) -> str:
     """The text without its secrets, line for line. Paths, names, emails and hosts stay."""
-    return _replaced(text, _merged(_secrets(text, _lower(text))), keep_lines=True)
+    return _replaced(text, _spans(text, _secrets), keep_lines=True)
 
 
 def secret_categories(text: str) -> list[str]:
     """The kinds of secret that the text holds, sorted. They are safe to show."""
-    return sorted({category for _, _, category in _merged(_secrets(text, _lower(text)))})
+    return sorted({category for _, _, category in _spans(text, _secrets)})
+
+
+def _listed(items: "Iterable[str]") -> list[str]:
+    return [items] if isinstance(items, str) else list(items)
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:
@@ -75,22 +82,28 @@ def _compiled(pattern: str) -> re.Pattern[str]:
         ) from error
 
 
-def _lower(text: str) -> str:
-    """Lower case at the same offsets: İ is the one letter that would become two."""
-    return text.replace("İ", "I").lower()
+def _spans(text: str, find: "Callable[[str, str], Iterable[Span]]") -> list[Span]:
+    view = visible(text)
+    if "[REDACTED:" in view:  # an earlier pass's marks are not to be read as names or values
+        view = re.sub(r"\[REDACTED:([a-z-]{1,20})\]", _masked, view)
+    spans = _merged(find(view, lower(view)))
+    return spans if len(view) == len(text) else in_original(spans, text)
 
 
-def _secrets(text: str, lowered: str) -> "Iterator[Span]":
-    for rule in (*tokens.RULES, *placed.RULES, placed.CARD):
-        yield from rule.find(text, lowered)
-    yield from named.find(text, lowered)
-    yield from randomness.find(text, lowered)
+def _masked(mark: re.Match[str]) -> str:
+    return "•" * len(mark[0]) if mark[1] in _RANK else mark[0]
 
 
-def _private(text: str, lowered: str) -> "Iterator[Span]":
-    for rule in private.RULES + private.ADDRESS_RULES:
-        yield from rule.find(text, lowered)
-    yield from identity.find(text, lowered)
+def _secrets(view: str, lowered: str) -> "Iterator[Span]":
+    yield from _by_rules(_SECRET_RULES, view, lowered)
+    yield from named.find(view, lowered)
+    yield from randomness.find(view)
+
+
+def _by_rules(rules: "Iterable[Rule]", view: str, lowered: str) -> "Iterator[Span]":
+    outlined = outline(lowered)
+    for rule in rules:
+        yield from rule.find(view, outlined)
 
 
 def _merged(found: "Iterable[Span]") -> list[Span]:

@@ -1,11 +1,13 @@
 """This user's own login, machine and git names."""
 
 import os
+import re
 import sys
 
 from skillback.common.files import read_text
 from skillback.common.folders import project_root, user_home
-from skillback.privacy.rules.rule import Span, words
+from skillback.privacy.rules.private import REST_OF_PATH
+from skillback.privacy.rules.rule import Span, lower, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,26 +25,47 @@ _COMMON = words(
     "king bell hall hill wood field rich frank chase drew pat ray rob sky art dot chip van von der "
     "del day best love price read reed key lane case stone strong small little new post cook hunter"
 )
-_found: dict[tuple[str, ...], list[tuple[str, str]]] = {}
-_VARIABLES = ("USER", "LOGNAME", "USERNAME", "SUDO_USER", "HOSTNAME", "COMPUTERNAME")
+_LOGIN_VARIABLES = ("USER", "LOGNAME", "USERNAME", "SUDO_USER")
+_HOST_VARIABLES = ("HOSTNAME", "COMPUTERNAME")
 _GIT_VARIABLES = ("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME", "GIT_AUTHOR_EMAIL", "EMAIL")
+_found: dict[tuple[str, ...], set[tuple[str, str, bool]]] = {}
 
 
 def find(text: str, lowered: str) -> "Iterator[Span]":
-    for name, category in _own_names():
-        yield from whole_words(name, lowered, category)
+    home = lower(user_home())
+    if len(home) > len("/root/") and home in lowered:
+        for match in re.finditer(rf"{re.escape(home)}(?![\w-]){REST_OF_PATH}", lowered):
+            yield *match.span(), "path"
+    for name, category, in_any_case in _own_names():
+        for span in whole_words(name, lowered, category):
+            if in_any_case or text[span[0]].isupper():
+                yield span
 
 
 def whole_words(term: str, lowered: str, category: str) -> "Iterator[Span]":
     """Each place where `term` stands with no letter joined to it. `_` and digits part words."""
-    start = lowered.find(term)
-    while start >= 0:
-        end = start + len(term)
-        before = lowered[max(0, start - 2) : start]
-        joined_before = _joins(before[-1:], term[0]) and before not in ("\\n", "\\t")
-        if not joined_before and not _joins(lowered[end : end + 1], term[-1]):
-            yield start, end, category
-        start = lowered.find(term, start + 1)
+    for spelling in _spellings(lower(term)):
+        for start, end in _places(spelling, lowered):
+            before, after = lowered[max(0, start - 2) : start], lowered[end : end + 1]
+            joined_before = _joins(before[-1:], spelling[0]) and before not in ("\\n", "\\t")
+            if not joined_before and not _joins(after, spelling[-1]):
+                yield start, end, category
+
+
+def _spellings(term: str) -> set[str]:
+    if term.isascii():
+        return {term}
+    from unicodedata import normalize
+
+    return {term, normalize("NFC", term), normalize("NFD", term)}  # macOS file names are NFD
+
+
+def _places(term: str, lowered: str) -> "Iterator[tuple[int, int]]":
+    parts = term.split()
+    if not parts or not all(map(lowered.__contains__, parts)):
+        return
+    for match in re.finditer(r"(?:[\s._+-]|%20){1,40}+".join(map(re.escape, parts)), lowered):
+        yield match.span()
 
 
 def _joins(neighbour: str, edge: str) -> bool:
@@ -51,37 +74,44 @@ def _joins(neighbour: str, edge: str) -> bool:
     return len(pair) == 2 and (pair.isalpha() or pair.isdigit()) and max(pair) < "\u0e00"
 
 
-def _own_names() -> list[tuple[str, str]]:
+def _own_names() -> set[tuple[str, str, bool]]:
+    """Each name, its category, and whether it counts without a capital."""
     try:
         folder = os.getcwd()
     except OSError:
         folder = user_home()
-    key = (user_home(), folder, *(os.environ.get(name, "") for name in _VARIABLES + _GIT_VARIABLES))
+    variables = (*_LOGIN_VARIABLES, *_HOST_VARIABLES, *_GIT_VARIABLES)
+    key = (user_home(), folder, *(os.environ.get(name, "") for name in variables))
     if key not in _found:
-        _found[key] = [
-            (name, category)
-            for found, category in _read_names(folder)
-            if len(name := found.strip().replace("İ", "I").lower()) >= (3 if name.isascii() else 2)
-            and name not in _COMMON
-            and not name.isdigit()
-        ]
+        _found[key] = {entry for entry in _read_names(folder) if _is_telling(entry[0])}
     return _found[key]
 
 
-def _read_names(folder: str) -> "Iterator[tuple[str, str]]":
-    for variable in ("USER", "LOGNAME", "USERNAME", "SUDO_USER"):
-        yield os.environ.get(variable, ""), "user-name"
-    yield os.path.basename(user_home()), "user-name"
-    hosts = [os.environ.get("HOSTNAME", ""), os.environ.get("COMPUTERNAME", "")]
+def _is_telling(name: str) -> bool:
+    long_enough = len(name) >= (3 if name.isascii() else 2)
+    return long_enough and name.lower() not in _COMMON and not name.isdigit()
+
+
+def _read_names(folder: str) -> "Iterator[tuple[str, str, bool]]":
+    for login in [*_values(_LOGIN_VARIABLES), os.path.basename(user_home())]:
+        yield login, "user-name", True
+    hosts = _values(_HOST_VARIABLES)
     if sys.platform != "win32":
         hosts.append(os.uname().nodename)
     for host in hosts:
-        yield host, "host"
-        yield host.partition(".")[0], "host"
-    for name in [*(os.environ.get(name, "") for name in _GIT_VARIABLES), *_git_names(folder)]:
-        yield name, "email" if "@" in name else "user-name"
-        if "@" not in name:
-            yield from ((part.strip(",."), "user-name") for part in name.split())
+        yield host.partition(".")[0], "host", True
+        if "." in host:
+            yield host, "host", True
+    for name in [*_values(_GIT_VARIABLES), *_git_names(folder)]:
+        parts = [part.strip(",.") for part in name.split()]
+        yield name, "email" if "@" in name else "user-name", any(map(_is_telling, parts))
+        if len(parts) > 1:
+            # A short given name is too often also a word, so alone it needs its capital.
+            yield from ((part, "user-name", len(part) > 5 or not part.isascii()) for part in parts)
+
+
+def _values(variables: tuple[str, ...]) -> list[str]:
+    return [os.environ.get(name, "").strip() for name in variables]
 
 
 def _git_names(folder: str) -> "Iterator[str]":
@@ -90,7 +120,7 @@ def _git_names(folder: str) -> "Iterator[str]":
     paths = [
         os.environ.get("GIT_CONFIG_GLOBAL") or os.path.join(user_home(), ".gitconfig"),
         os.path.join(settings, "git", "config"),
-        os.path.join(project_root(folder), ".git", "config"),
+        _repository_config(folder),
     ]
     for path in paths:
         for section, key, value in _git_settings(path):
@@ -98,6 +128,16 @@ def _git_names(folder: str) -> "Iterator[str]":
                 yield value
             elif section in ("include", "includeif") and key == "path" and len(paths) < 20:
                 paths.append(os.path.join(os.path.dirname(path), os.path.expanduser(value)))
+
+
+def _repository_config(folder: str) -> str:
+    git = os.path.join(project_root(folder), ".git")
+    try:
+        link = read_text(git, limit=4096).removeprefix("gitdir:").strip()
+    except OSError:
+        return os.path.join(git, "config")
+    # A worktree's folder is `.git/worktrees/NAME` in the repository that holds its config.
+    return os.path.join(os.path.dirname(git), link.partition("/worktrees/")[0], "config")
 
 
 def _git_settings(path: str) -> "Iterator[tuple[str, str, str]]":

@@ -104,6 +104,8 @@ def _value(text: str, name_start: int, name_end: int) -> Span | None:
     if not join or not (kind := _kind(name, before)):
         return None
     form = join.lastgroup
+    if name == "PASS" and join[0].startswith(":"):
+        return None  # a test runner's verdict
     if form == "space" and not _is_set(name, before):
         return None
     if form == "call" and not (before.endswith(("('", '("')) or name.startswith(("set", "with"))):
@@ -151,7 +153,7 @@ def _kind(name: str, before: str) -> str | None:
     if last.endswith(_PASSWORD_ENDS):
         return None if last == "nopasswd" else PASSWORD
     if last in _SHORT_PASSWORDS:
-        return TOKEN if name in ("PASS", "PWD", "pass", "Pass") else PASSWORD
+        return TOKEN if name in ("PASS", "PWD", "pass", "Pass", "pwd") else PASSWORD
     if last == "secret" and name.isupper():
         return PASSWORD
     if last.endswith(_TOKEN_ENDS) or (last == "key" and previous in _SECRET_KEYS):
@@ -199,7 +201,7 @@ def _is_secret(kind: str, value: str, *, plain_counts: bool) -> bool:
     if not is_literal(value) or is_location(value):
         return False
     if kind == MAYBE:
-        return len(value) >= 16 and " " not in value and is_opaque(value)
+        return len(value) >= 16 and not re.search(r" |^[A-Za-z]+:", value) and is_opaque(value)
     if " " in value:
         is_sentence = names_a_secret(value) or value[0] == " " or value[-1] in " .:"
         return (

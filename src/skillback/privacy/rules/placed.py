@@ -1,7 +1,7 @@
 """Secrets that their place gives away: in a URL, a header, a known command or a sentence."""
 
 from skillback.privacy.rules.randomness import is_opaque
-from skillback.privacy.rules.rule import Rule, has_digit
+from skillback.privacy.rules.rule import Rule, has_digit, words
 from skillback.privacy.rules.values import (
     ARGUMENT,
     is_literal,
@@ -11,9 +11,18 @@ from skillback.privacy.rules.values import (
 )
 
 # The rest of one command, with its continuation lines.
-_LATER = r"(?:[^\n|;&]|(?<=\\)\n){0,200}?"
+_LATER = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n){0,200}?"
 _WORD = r"""[`"'*“]{0,3}([^\s`"'”]{5,200}[^\s`"'”.,;:)*?])"""
 _STRING = r"""["']([^"'\n]{3,200}+)["']"""
+
+_DESCRIPTIONS = words(
+    "wrong right correct incorrect valid invalid blank weak strong short long secure insecure safe "
+    "unsafe known unknown present absent given shown sent kept lost stolen forgotten written fine "
+    "good okay ready done gone here there below above different same random unique private public "
+    "plaintext mandatory necessary temporary reset stale read used what something nothing enough"
+)
+_DESCRIPTION_ENDS = ("ed", "ing", "ly", "ble", "ive", "ous", "al", "ent", "ant", "where")
+_SMALL_WORDS = words("the for and with from your that this must are not use see will can when")
 
 
 def _flag(programs: str, flag: str) -> Rule:
@@ -38,6 +47,16 @@ def _holds_a_cookie(header: str) -> bool:
 def _is_url_password(value: str) -> bool:
     is_stand_in = value.replace("_", "").isalpha() and names_a_secret(value) and "_" in value
     return is_literal(value) and not is_stand_in
+
+
+def _is_told_password(word: str) -> bool:
+    """Whether the word that ends `my password is …` is the password, and does not describe it."""
+    is_description = word.lower() in _DESCRIPTIONS or word.endswith(_DESCRIPTION_ENDS)
+    return is_literal(word) and not is_description
+
+
+def _is_passphrase(phrase: str) -> bool:
+    return _SMALL_WORDS.isdisjoint(phrase.split()) and all(map(_is_told_password, phrase.split()))
 
 
 def _is_card(number: str) -> bool:
@@ -92,9 +111,9 @@ COMMAND_RULES = (
     Rule("password", " pass:", r"""-pass\w{0,4} pass:([^\s"']++)""", is_literal),
     Rule(
         "password",
-        "curl|http ",
+        "curl|http -",
         rf"""\b(?:curl\b{_LATER}\s(?:-[a-zA-Z]{{0,4}}[uU] ?|--(?:proxy-)?user[ =])"""
-        rf"""|http{_LATER} -a )"""
+        r"""|http -a )"""
         r"""["']?[^\s:"']{0,100}+:([^\s"'`]++)""",
         _is_url_password,
     ),
@@ -125,10 +144,30 @@ CODE_RULES = (
         rf"""(?i)(?:auth(?: ?= ?)?|login|credentials?)\([^,()\n]{{1,80}}+, ?{_STRING}\)""",
         is_literal,
     ),
-    Rule("password", "machine ", r"\bmachine \S++\s++login \S++\s++password (\S++)", is_literal),
+    Rule(
+        "password",
+        "machine ",
+        r"\bmachine \S++\s++login \S++\s++password (\S++)",
+        is_literal,
+        multiline=True,
+    ),
     Rule("password", ":543", r"(?m)^[\w.*-]++:543\d:[\w*-]++:[\w-]++:(\S++)", is_literal),
 )
 PROSE_RULES = (
+    Rule(
+        "password",
+        "password|passphrase",
+        r"(?i)\bpass(?:word|phrase)(?: (?:for|of|on|to)(?: [^\s:]{1,40}){1,5}?)? is:? "
+        r"""(?:["'`“]([^"'`”\n]{4,100}+)["'`”]|([^\W\d_]{4,40}+)(?=[.,;!]?[ \r]*+$|[.,;!] ))""",
+        _is_told_password,
+    ),
+    Rule(
+        "password",
+        "password|mnemonic|phrase",
+        r"(?i:pass(?:word|phrase)|mnemonic|(?:seed|recovery)[ _]phrase)(?: ?[:=]| is:?) ?"
+        r"""["']?([a-z]{3,20}+(?: [a-z]{3,20}+){2,23})(?=["'.]|[ \r]*+$)""",
+        _is_passphrase,
+    ),
     Rule(
         "password",
         "passw|passphrase|passcode|pw ",
@@ -153,12 +192,11 @@ PROSE_RULES = (
         _is_key,
     ),
 )
-RULES = URL_RULES + HEADER_RULES + COMMAND_RULES + CODE_RULES + PROSE_RULES
-
-CARD = Rule(
+_CARD = Rule(
     "card-number",
-    "3|4|5|6",
+    "0000 0000|0000-0000|0000000000000000",
     r"(?<![\w.-])(?:[3-6]\d{3}[ -]\d{4}[ -]\d{4}[ -]\d{4}|3\d{3}[ -]\d{6}[ -]\d{5}"
     r"|[45]\d{15})(?![\w-])",
     _is_card,
 )
+RULES = (*URL_RULES, *HEADER_RULES, *COMMAND_RULES, *CODE_RULES, *PROSE_RULES, _CARD)

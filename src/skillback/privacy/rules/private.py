@@ -6,26 +6,29 @@ from skillback.privacy.rules.rule import EDGE, Rule, has_digit, words
 
 _SLASH = r"(?:\\{0,4}/|\\{1,8}+|%2[Ff]|%5[Cc])"
 _IN_NAME = r"""[^\s/\\"'`<>|:;,()\[\]{}*?$%&=]"""
-_REST = rf"(?:{_SLASH}{_IN_NAME}*+)*(?<![.!])"
+_SPACED = rf"(?:(?: - | (?=[A-Z])|\\ |%20){_IN_NAME}++){{1,3}}(?={_SLASH})"
+REST_OF_PATH = rf"(?:{_SLASH}{_IN_NAME}*+(?:{_SPACED})?)*(?<![.!])"
 _LABEL = r"[A-Za-z0-9][A-Za-z0-9-]{0,62}+"
-_HOST_EDGE = r"(?<![\w.-])"
+_HOST_EDGE = r"(?:(?<![\w.-])|(?<=\*\.))"
+_IPV6 = r"(?<![\w:])(?i:[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7})(?![\w:])"
 
-_NOBODY = words("shared public default all linuxbrew you yourname your-name username me name")
+_NOBODY = words("shared public default linuxbrew you yourname your-name username")
 _FILE_ENDINGS = words(
     "png jpg jpeg gif svg webp js ts tsx jsx css json md py txt yaml yml html service socket timer "
     "target tgz patch"
 )
 _EXAMPLE_DOMAINS = ("example.com", "example.org", "example.net", "example", "invalid", "test")
+_EXAMPLE_USERS = words("user you your name email test foo someone me admin username")
 _NOT_A_MACHINE = words(
     "localhost host hostname server example domain your-server remote url path api app web db "
     "host.docker.internal gateway.docker.internal metadata.google.internal cluster.local"
 )
 _CODE_BEFORE_A_DOT = words(
     "threading self this settings config env claude agents git docker-compose compose vite "
-    "storage chrome browser window process options opts args props ctx req res module"
+    "storage chrome browser window process pytest options opts args props ctx req res module"
 )
 _PUBLIC_RESOLVERS = words("8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 1.2.3.4 169.254.169.254")
-_NOBODYS_ADDRESSES = ("0.", "127.", "255.", "192.0.2.", "198.51.100.", "203.0.113.")
+_NOBODYS_ADDRESSES = ("0.", "127.", "255.")
 
 
 def _is_example(host: str) -> bool:
@@ -35,7 +38,8 @@ def _is_example(host: str) -> bool:
 def _is_email(address: str) -> bool:
     user, _, domain = address.replace("%40", "@").rpartition("@")
     is_file = domain.rpartition(".")[2].lower() in _FILE_ENDINGS
-    return user not in ("git", "noreply") and not is_file and not _is_example(domain)
+    is_example = user.lower() in _EXAMPLE_USERS and _is_example(domain)
+    return user not in ("git", "noreply") and not is_file and not is_example
 
 
 def _is_someones(path: str) -> bool:
@@ -45,7 +49,8 @@ def _is_someones(path: str) -> bool:
 
 def _is_machine(host: str) -> bool:
     host = host.lower().rpartition("@")[2]
-    return host not in _NOT_A_MACHINE and not _is_example(host) and not host.startswith("127.")
+    is_stand_in = host in _NOT_A_MACHINE or host in _EXAMPLE_DOMAINS
+    return not is_stand_in and not host.startswith(("127.", "0.", "your", "my-"))
 
 
 def _is_private_name(host: str) -> bool:
@@ -69,8 +74,7 @@ def _is_ipv4(found: str) -> bool:
 def _is_ipv6(address: str) -> bool:
     groups = [group for group in address.split(":") if group]
     is_whole = address.count("::") == 1 or (len(groups) == 8 and max(map(len, groups)) > 2)
-    is_example = address.lower().startswith("2001:db8")
-    return is_whole and len(groups) >= 2 and has_digit(address) and not is_example
+    return is_whole and len(groups) >= 2 and has_digit(address)
 
 
 RULES = (
@@ -82,26 +86,28 @@ RULES = (
     ),
     Rule(
         "path",
-        "home|users|documents and settings",
+        "/home|\\home|%2fhome|/users|\\users|%2fusers|%5cusers|documents and settings",
         r"(?:(?:\b[A-Za-z](?::|%3[Aa])|/mnt/[a-z]|/cygdrive/[a-z]|(?<![\w/])/[a-z])"
         rf"{_SLASH}(?i:users|documents and settings)"
         rf"|(?:(?<![\w.~}}\]>)*@-])|(?<=\\[nrt])|(?<= -[A-Za-z])"
         r"|(?<=%[23][0ADF])|/var|/usr|/export|/Data)"
         rf"{_SLASH}(?:home|Users)|\\home)"
         rf"{_SLASH}{_IN_NAME}++(?:(?:(?: |%20|\\ |'){_IN_NAME}++){{1,2}}(?={_SLASH})"
-        rf"| [A-Z]\w+(?=[\"']))?{_REST}",
+        rf"| [A-Z]\w+(?=[\"']))?{REST_OF_PATH}",
         _is_someones,
     ),
-    Rule("path", "/root/", rf"(?<![\w.~/}}>-])/root/{_IN_NAME}++{_REST}"),
+    Rule("path", "/root/", rf"(?<![\w.~/}}>-])/root/{_IN_NAME}++{REST_OF_PATH}"),
     # Agent hosts name a project's folder after its path, with dashes for slashes.
     Rule(
         "path",
         "-home-|-users-",
         r"(?<![\w-])(?:[A-Za-z]-|-mnt-[a-z]|-)?-(?:home|Users)-\w[\w.-]*+(?<!-home-dir)",
     ),
-    Rule("path", "~", rf"(?<![\w~])~[a-z][a-z0-9._-]{{1,31}}+(?=/){_REST}"),
+    Rule("path", "~", rf"(?<![\w~])~[a-z][a-z0-9._-]{{1,31}}+(?=/){REST_OF_PATH}"),
     Rule(
-        "path", "\\\\", rf"(?<![\w\\:.])\\{{2,4}}+[A-Za-z][\w.$-]{{2,60}}+(?=\\{{1,2}}\w\w){_REST}"
+        "path",
+        "\\\\",
+        rf"(?<![\w\\:.])\\{{2,4}}+[A-Za-z][\w.$-]{{2,60}}+(?=\\{{1,2}}\w\w){REST_OF_PATH}",
     ),
     Rule(
         "host",
@@ -137,12 +143,17 @@ RULES = (
         r"(?<![\w./@-])[\w.-]{1,40}+@[A-Za-z][\w-]*+(?=:[~/]| ~| [\w.-]+ ?[%\]])",
         _is_ssh_target,
     ),
-    Rule("host", "ip-|ec2-", r"\b(?:ip|ec2)(?:-\d{1,3}){4}\b"),
-)
-ADDRESS_RULES = (
+    Rule(
+        "host",
+        "ssh |host|server",
+        r"""(?:\bssh|(?i:host(?:name)?|server)["']? ?[:=]|--host|HostName|resolve host:?) ?["']?"""
+        r"([A-Za-z][A-Za-z0-9]*+(?:-[A-Za-z0-9]++)*(?<=\d))(?![\w.(-])",
+        _is_machine,
+    ),
+    Rule("host", "ip-0|ec2-0", r"\b(?:ip|ec2)(?:-\d{1,3}){4}\b"),
     Rule(
         "ip-address",
-        ".",
+        "0.0.0|0.00.0|0.000.0",
         rf"{EDGE}(?<!\d\.)(?<![=~<>]=)(?<![Vv]ersion[ =:])(?<![Vv]ersion: )(?<![Vv]ersion=\")"
         r"(?<!ersion\": \")(?<![a-z][/-])(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})"
         r"(?!\w|\.\d|-[a-z])",
@@ -150,15 +161,11 @@ ADDRESS_RULES = (
     ),
     Rule(
         "ip-address",
-        "10.|192.168.|172.",
+        "/00.0|-00.0|/000.00|-000.00",
         r"(?<=[a-z][/-])(?:10\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d{1,3}){2}(?!\w|\.\d)",
         _is_ipv4,
     ),
-    Rule(
-        "ip-address",
-        ":",
-        r"(?<![\w:])(?i:[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7})(?![\w:])",
-        _is_ipv6,
-    ),
-    Rule("mac-address", ":", r"(?<![\w:])(?i:[0-9a-f]{2}(?::[0-9a-f]{2}){5})(?![\w:])"),
+    Rule("ip-address", "::", _IPV6, _is_ipv6),
+    Rule("ip-address", ":", _IPV6, _is_ipv6, times=7),
+    Rule("mac-address", ":", r"(?<![\w:])(?i:[0-9a-f]{2}(?::[0-9a-f]{2}){5})(?![\w:])", times=5),
 )

@@ -35,7 +35,7 @@ _PUBLIC_BEFORE = (
 _PUBLIC_START = ("sha1-", "sha256-", "sha384-", "sha512-", "_ZN", "pk_live_", "pk_test_")
 
 
-def find(text: str, lowered: str) -> "Iterator[Span]":
+def find(text: str) -> "Iterator[Span]":
     if len(text) < 2000 and max(map(len, text.split()), default=0) < _SHORTEST:
         return
     for match in re.finditer(r"[A-Za-z0-9+/_-]{20,}+={0,2}", text):

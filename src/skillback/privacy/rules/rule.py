@@ -20,7 +20,8 @@ EDGE = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2}))"
 class Rule:
     """Removes the last group that took part in a match of `pattern`, or else the whole match.
 
-    It is tried only on a text that holds one of `hints` (lower case, parted by `|`).
+    The pattern is compiled and run only for lines that hold one of `hints` (parted by `|`) at
+    least `times` times. A `multiline` rule reads the whole text, if a hint is anywhere in it.
     """
 
     def __init__(
@@ -29,19 +30,48 @@ class Rule:
         hints: str,
         pattern: str,
         accept: "Callable[[str], object] | None" = None,
+        *,
+        times: int = 1,
+        multiline: bool = False,
     ) -> None:
         self.category = category
-        self.hints = hints.split("|")
+        self.hints = outline(hints.lower()).split("|")
         self.pattern = pattern
         self.accept = accept
+        self.times = times
+        self.multiline = multiline
 
-    def find(self, text: str, lowered: str) -> "Iterator[Span]":
-        if not any(map(lowered.__contains__, self.hints)):
+    def find(self, text: str, outlined: str) -> "Iterator[Span]":
+        if not (hints := list(filter(outlined.__contains__, self.hints))):
             return
-        for match in re.finditer(self.pattern, text):
-            group = match.lastindex or 0
-            if self.accept is None or self.accept(match[group]):
-                yield *match.span(group), self.category
+        for start, end in [(0, len(text))] if self.multiline else self._lines(outlined, hints):
+            for match in re.compile(self.pattern).finditer(text, start, end):
+                group = match.lastindex or 0
+                if self.accept is None or self.accept(match[group]):
+                    yield *match.span(group), self.category
+
+    def _lines(self, outlined: str, hints: list[str]) -> set[tuple[int, int]]:
+        lines = set()
+        for hint in hints:
+            end = 0
+            while (place := outlined.find(hint, end)) >= 0:
+                start = outlined.rfind("\n", 0, place) + 1
+                end = outlined.find("\n", place) + 1 or len(outlined)
+                if outlined.count(hint, place, end) >= self.times:
+                    lines.add((start, end))
+        return lines
+
+
+def lower(text: str) -> str:
+    """Lower case at the same offsets: İ is the one letter that would become two."""
+    return text.replace("İ", "I").lower()
+
+
+def outline(lowered: str) -> str:
+    """What hints are looked for in: every digit is 0, and a continued line is one line."""
+    for digit in "123456789":
+        lowered = lowered.replace(digit, "0")
+    return lowered.replace("\\\n", "  ").replace("\\\r\n", "   ")
 
 
 def words(text: str) -> frozenset[str]:

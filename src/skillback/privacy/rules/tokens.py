@@ -3,6 +3,7 @@
 Lengths are lower bounds, since providers lengthen tokens and keep the prefix.
 """
 
+from skillback.privacy.rules.randomness import is_opaque
 from skillback.privacy.rules.rule import EDGE, Rule, has_digit
 from skillback.privacy.rules.values import is_placeholder
 
@@ -11,28 +12,28 @@ _LINE_END = r"(?:\s|\\++[rn]|[\"',+>#])"
 
 
 def _is_issued(token: str) -> bool:
-    """Not `ghp_xxxx…` from a manual, nor a name such as `hf_hub_download_with_retries`."""
-    body = token[-32:].lstrip("_-")
-    mixed = has_digit(token[4:]) or body not in (body.lower(), body.upper())
-    return mixed and max(map(len, _pieces(token))) >= 6 and not is_placeholder(token)
-
-
-def _pieces(token: str) -> list[str]:
-    return token.replace("_", "-").split("-")
+    """Not `ghp_xxxx…` or `xoxb-your-token` from a manual."""
+    tail = token[-16:]
+    is_mixed = has_digit(tail) or tail not in (tail.lower(), tail.upper())
+    return (is_mixed or _has_long_piece(token) or is_opaque(token)) and not is_placeholder(token)
 
 
 def _is_unworded(token: str) -> bool:
-    """For prefixes so short that ordinary names start with them too."""
-    from skillback.privacy.rules.randomness import is_opaque
+    """For prefixes that ordinary names have too, such as `hf_hub_download_v2_with_retries`."""
+    return (_has_long_piece(token) or is_opaque(token)) and not is_placeholder(token)
 
-    return _is_issued(token) and is_opaque(token)
+
+def _has_long_piece(token: str) -> bool:
+    return any(len(piece) >= 20 for piece in token.replace("_", "-").replace(".", "-").split("-"))
 
 
 def _prefixed(category: str, prefixes: str, length: int = 20, body: str = _BODY) -> Rule:
     starts = prefixes.replace(".", r"\.").replace(" ", "|")
-    dotted = rf"(?:[.=]{_BODY}{{2,}}+)*"
-    pattern = rf"{EDGE}(?:{starts}){body}{{{length},}}+{dotted}=*+"
-    return Rule(category, prefixes.lower().replace(" ", "|"), pattern, _is_unworded)
+    pattern = rf"{EDGE}(?:{starts}){body}{{{length},}}+(?:[.=]{_BODY}{{2,}}+)*=*+"
+    is_common = category in ("provider-token", "registry-token")
+    return Rule(
+        category, prefixes.replace(" ", "|"), pattern, _is_unworded if is_common else _is_issued
+    )
 
 
 def _shaped(category: str, hints: str, pattern: str) -> Rule:
@@ -49,11 +50,17 @@ RULES = (
         rf"{_LINE_END}{{0,80}}+[A-Za-z0-9+/=]{{16,}}+"
         rf"(?:{_LINE_END}{{1,80}}+(?:[A-Za-z0-9+/=]{{16,}}+|[A-Za-z0-9+/=]++(?=[\r\n\\\"']| -|$)))*"
         rf"(?:{_LINE_END}{{0,80}}+-{{4,5}} ?END [A-Z0-9 ]{{1,50}}-{{4,5}})?",
+        multiline=True,
     ),
-    Rule("pem-private-key", "private-lines:", r"Private-Lines: \d+\s+((?:[\w+/=]++\r?\n)+)"),
+    Rule(
+        "pem-private-key",
+        "private-lines:",
+        r"Private-Lines: \d+\s+((?:[\w+/=]++\r?\n)+)",
+        multiline=True,
+    ),
     _prefixed("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_"),
     _prefixed("gitlab-token", "glpat- glrt- gldt- glptt- glcbt- gloas- glsoat- glft- glagent-"),
-    _shaped("aws-access-key", "akia|asia|abia|acca", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b"),
+    _shaped("aws-access-key", "akia|asia|abia|acca", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}+"),
     _prefixed("aws-access-key", "ABSK bedrock-api-key-", 40, "[A-Za-z0-9+/]"),
     _prefixed("slack-token", "xoxb- xoxp- xoxa- xoxc- xoxd- xoxe- xoxr- xoxs- xoxe.xox xapp-", 10),
     _prefixed("google-api-key", "AIza AQ. ya29. GOCSPX- 1//0", 24),
@@ -70,11 +77,11 @@ RULES = (
         "ntn_ lin_api_ ATATT figd_ PMAK- sntrys_ sntryu_ glsa_ glc_ NRAK- phx_ sqp_ squ_ "
         "bkua_ CCIPAT_ ops_eyJ AGE-SECRET-KEY-",
     ),
-    _shaped("provider-token", "sk", r"SK[0-9a-f]{32}\b"),  # Twilio
-    _shaped("provider-token", "-us", r"[0-9a-f]{32}-us\d\d?\b"),  # Mailchimp
+    _shaped("provider-token", "sk0|ska|skb|skc|skd|ske|skf", r"SK[0-9a-f]{32}\b"),  # Twilio
+    _shaped("provider-token", "-us0", r"[0-9a-f]{32}-us\d\d?\b"),  # Mailchimp
     _shaped("provider-token", ".atlasv1.", r"[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+"),
     _shaped("provider-token", "q~", r"[\w.~-]{3}\dQ~[\w.~-]{30,}+"),  # Microsoft Entra
-    Rule("provider-token", ":aa", rf"(?<!\d)\d{{8,12}}:AA{_BODY}{{30,}}+"),  # Telegram
+    Rule("provider-token", "0:aa", rf"(?<!\d)\d{{8,12}}:AA{_BODY}{{30,}}+"),  # Telegram
     Rule(
         "webhook-url",
         "hooks",
@@ -82,10 +89,12 @@ RULES = (
         r"|discord(?:app)?\.com/api/webhooks)/([\w/-]{12,}+)",
         _is_issued,
     ),
-    Rule("jwt", "eyj", rf"(?<!{_BODY}{{3}})eyJ{_BODY}{{8,}}+(?:\.{_BODY}++){{0,4}}", _is_issued),
+    Rule(
+        "jwt", "eyj", rf"{EDGE}eyJ{_BODY}{{8,}}+(?:\.{_BODY}++){{0,4}}", lambda token: "." in token
+    ),
     Rule(
         "password-hash",
-        "$2|$1$|$5$|$6$|$y$|$apr1$|$argon2|$scrypt|$pbkdf2",
+        "$2a$|$2b$|$2x$|$2y$|$0$|$y$|$apr1$|$argon2|$scrypt|$pbkdf2",
         r"\$(?:2[abxy]|[156y]|apr1|argon2\w\w?|scrypt|pbkdf2[\w-]{0,8})\$[\w./$=,+]{24,}+",
     ),
 )

@@ -24,8 +24,8 @@ _STAND_IN = (
     r"(?i)^\$(?:[{(]|env:|\d$|(?-i:[A-Z_][A-Z0-9_]*+|[a-z_][A-Za-z_]*+)(?![^\W_]))"
     r"|\$\{|\{\{|^[#%]?\{[\w.\[\]'\"() -]*+\}?$|^<[^<>]*+>|^<[a-z_-]*+$|<[a-z_ -]{3,40}>"
     r"|^%\w++%$|^%\(?\w*+\)?s$|^\[[a-z_: -]*+\]?$|^__\w+__$|^@\w+@$"
-    r"|\.\.\.|…|x{5}|^x++$|\*{3}|•|redacted|placeholder|example(?:key)?$"
-    r"|(?<![a-z0-9])(?:your|replace|insert|change[_-]?(?:me|this))(?:[_ -]|$|[a-z]*+$)"
+    r"|\.\.\.|…|x{5}|^x++$|\*{3}|•|redacted|placeholder"
+    r"|(?<![a-z0-9])(?:your|replace|insert|example|change[_-]?(?:me|this))(?:[_ -]|$|[a-z]*+$)"
     r"|[_ -]here$|^(?:op|vault|env|file|keyring|arn):"
 )
 
