@@ -1,0 +1,155 @@
+"""The settings in force: the defaults, then the user's file, then the project's within its limits.
+
+Hooks use this module. They read a JSON snapshot of each file, since TOML is slow to import.
+"""
+
+from __future__ import annotations
+
+import os
+
+from skillback import __version__
+from skillback.common import config_table as table
+from skillback.common.errors import SkillbackError
+from skillback.common.files import is_inside, write_atomic
+from skillback.common.folders import config_folder, data_folder, project_root
+from skillback.common.jsonl import compact, read_json
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from skillback.common.errors import Warn
+
+PROJECT_FILE = ".skillback.toml"
+_SNAPSHOT_VERSION = 1
+
+
+class Config:
+    """Values by `section.key`, each checked against its row in `config_table`."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, Any] = {name: row.default for name, row in table.SETTINGS.items()}
+        self.origins: dict[str, str] = {}  # the file that set each value that is not a default
+
+    def flag(self, name: str) -> bool:
+        return bool(self._values[name])
+
+    def integer(self, name: str) -> int:
+        return int(self._values[name])
+
+    def number(self, name: str) -> float:
+        return float(self._values[name])
+
+    def text(self, name: str) -> str:
+        return str(self._values[name])
+
+    def texts(self, name: str) -> list[str]:
+        return list(self._values[name])
+
+    def _set(self, name: str, value: object, path: str) -> None:
+        self._values[name] = value
+        self.origins[name] = path
+
+    def _set_by_project(self, name: str, value: Any, path: str) -> str:
+        """Why the value was ignored, or nothing if it was taken."""
+        row, current = table.SETTINGS[name], self._values[name]
+        if value == current:
+            return ""
+        if row.project == table.NEVER:
+            return "only your own config file can set it"
+        if row.project == table.ADD:
+            value = list(dict.fromkeys([*current, *value]))
+        elif row.project == table.INSIDE:
+            root = os.path.dirname(path)
+            if "\0" in value or value[:1] == "~" or not is_inside(os.path.join(root, value), root):
+                return "a project can only name a path inside itself"
+            value = os.path.normpath(os.path.join(root, value))
+        elif row.project != table.FREE:
+            order = row.choices.index if row.choices else float
+            if (order(value) > order(current)) != (row.project == table.RAISE):
+                return "a project can only make it stricter"
+        self._set(name, value, path)
+        return ""
+
+
+def user_file() -> str:
+    return os.path.join(config_folder(), "config.toml")
+
+
+def project_file(folder: str) -> str | None:
+    """The nearest project file, from `folder` up to the root of its repository."""
+    folder, root = os.path.abspath(folder), project_root(folder)
+    while not os.path.lexists(path := os.path.join(folder, PROJECT_FILE)):
+        if folder == root:
+            return None
+        folder = os.path.dirname(folder)
+    return path
+
+
+def load(folder: str | None = None, warn: Warn | None = None) -> Config:
+    """The settings for work in `folder`; without one, the user's alone.
+
+    A mistake in a file is an error, since a misspelt key may be one that guards privacy.
+    `warn` hears of each value that the project was not allowed to set.
+    """
+
+    def read(path: str) -> dict[str, Any]:
+        from skillback.common.config_file import read_settings
+
+        values, problems = read_settings(path)
+        if problems:
+            raise SkillbackError("\n".join(problems), "Fix the file and run the command again.")
+        return values
+
+    return _merge(read, folder, warn)
+
+
+def load_for_hook(folder: str | None, warn: Warn) -> Config:
+    """As `load`, but quick, and a mistake only costs its own value."""
+    return _merge(lambda path: _read_snapshot(path, warn), folder, None)
+
+
+def snapshot_folder() -> str:
+    return os.path.join(data_folder(), "config-snapshots")
+
+
+def _merge(read: Callable[[str], dict[str, Any]], folder: str | None, warn: Warn | None) -> Config:
+    config = Config()
+    if os.path.lexists(path := user_file()):
+        for name, value in read(path).items():
+            config._set(name, value, path)
+    if folder and (overrides := project_file(folder)):
+        for name, value in read(overrides).items():
+            if (why := config._set_by_project(name, value, overrides)) and warn:
+                warn(f"{overrides}: {name} is ignored: {why}.")
+    return config
+
+
+def _read_snapshot(path: str, warn: Warn) -> dict[str, Any]:
+    from zlib import crc32
+
+    snapshot = os.path.join(snapshot_folder(), f"{crc32(os.fsencode(path)):08x}.json")
+    try:
+        status = os.stat(path)
+        change = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+    except OSError:
+        change = "unreadable"
+    stamp = f"{__version__}:{len(table.SETTINGS)}:{change}:{path}"
+    try:
+        saved = read_json(snapshot)
+        if (saved["version"], saved["stamp"]) == (_SNAPSHOT_VERSION, stamp):
+            return dict(saved["values"])
+    except (SkillbackError, LookupError, TypeError, ValueError):
+        pass  # absent or damaged, so it is made again
+    from skillback.common.config_file import read_settings
+
+    values, problems = read_settings(path)
+    try:
+        saved = {"version": _SNAPSHOT_VERSION, "stamp": stamp, "values": values}
+        write_atomic(snapshot, compact(saved), private=True)
+    except SkillbackError as error:
+        problems.append(error.message)
+    for problem in problems:
+        warn(problem)
+    return values
