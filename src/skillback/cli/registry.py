@@ -16,6 +16,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Fleets": {
         "observe": "Skill health from agent logs, with an event when it changes",
         "log": "Add one invocation to the agent log",
+        "ledger": "Kudos, reprimands and scores for agents and skills",
     },
 }
 

@@ -1,0 +1,1 @@
+"""Kudos, reprimands, proposals and tensions: the rules of the feedback ledger."""

@@ -1,0 +1,136 @@
+"""A project's ledger, with its config and metrics: `read` it, or `change` it under the lock."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+from skillback.analysis.ledger_score import Reward, Score, score
+from skillback.common.errors import SkillbackError
+from skillback.common.files import StrPath
+from skillback.common.locks import FileLock
+from skillback.stores.ledger import checksum
+from skillback.stores.ledger.config import read_config
+from skillback.stores.ledger.document import Document
+from skillback.stores.ledger.entries import REWARD_TYPES, Entry
+from skillback.stores.ledger.lines import read_if_present
+from skillback.stores.ledger.metrics import Event, read_metrics
+from skillback.stores.ledger.paths import Paths, locate
+from skillback.stores.ledger.subjects import assign_subjects
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+Result = TypeVar("Result")
+
+
+class Book:
+    """The files at one moment. A change edits `document` and adds to `notices` and `events`."""
+
+    def __init__(self, paths: Paths) -> None:
+        self.paths = paths
+        self.warnings: list[str] = []
+        """About the config and the metrics. What is wrong with the ledger is in `doubts`."""
+        self.config = read_config(paths.config, self.warnings.append)
+        self.data = read_if_present(paths.ledger.path) or b""
+        self.checksum = checksum.compare(paths, self.data)
+        self.document = Document(self.data, paths.ledger.path)
+        self.entries = self.document.entries
+        self.metrics = read_metrics(paths.metrics.path, self.warnings.append)
+        assign_subjects(self.entries, self.metrics.issued_to)
+        self.notices: list[list[str]] = []
+        self.events: list[Event] = []
+
+    def about(self, subject: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.subject == subject]
+
+    def score(self, subject: str, entries: Iterable[Entry]) -> Score:
+        rewards = (
+            Reward(entry.id, entry.type, entry.day, entry.tier, entry.domain)
+            for entry in entries
+            if entry.type in REWARD_TYPES
+        )
+        return score(subject, rewards, self.metrics.accepted_days, self.config.weighting)
+
+    def doubts(self) -> list[str]:
+        """What may make a result wrong, at most one line of each kind."""
+        path, doubts = self.paths.ledger.path, []
+        if self.checksum == "mismatch":
+            doubts.append(f"{path} does not match its checksum: it was changed by other means.")
+        if unread := self.document.unread_headers:
+            doubts.append(f"{path}, line {unread[0] + 1}: this header cannot be read; skipped.")
+        if undated := next((entry for entry in self.entries if not entry.day), None):
+            doubts.append(
+                f"{path}, line {undated.start + 1}: {undated.written_day!r} is not a clear date, "
+                f"so {undated.id} counts as recent. Write it as YYYY-MM-DD."
+            )
+        return doubts
+
+
+def read(root: StrPath, warn: Warn, *, with_doubts: bool = True) -> Book:
+    """The ledger as it stands. This creates no file, and works in a read-only checkout."""
+    paths = locate(root)
+    book = Book(paths)
+    # Either sign may be a writer at work, so wait for it and look again.
+    if os.path.lexists(paths.journal) or (book.checksum != "match" and os.path.exists(paths.lock)):
+        try:
+            with _lock(paths):
+                book = _settled(book, warn)
+        except SkillbackError as error:
+            if os.path.lexists(paths.journal):
+                warn(f"an interrupted write could not be completed: {error.message}")
+    for message in book.warnings + (book.doubts() if with_doubts else []):
+        warn(message)
+    return book
+
+
+def change(root: StrPath, warn: Warn, edit: Callable[[Book], Result]) -> Result:
+    """Run `edit` and write what it changed. It may run twice, so it touches only the book."""
+    from skillback.stores.ledger.journal import Journal, commit, recover
+
+    paths = locate(root)
+    draft = None
+    if not os.path.exists(paths.lock) and not os.path.lexists(paths.journal):
+        # Try it first, so that a refusal leaves not even a lock file behind.
+        draft = Book(paths)
+        result = edit(draft)
+        if not draft.document.file.changed:
+            _report(draft, warn)
+            return result
+    paths.checksum.to_write()
+    with _lock(paths):
+        if draft:
+            book = _settled(draft, warn)
+        else:
+            recover(paths, warn)
+            book = Book(paths)
+        if book is not draft:
+            result = edit(book)
+        _report(book, warn)
+        if book.document.file.changed:
+            data = book.document.file.to_bytes()
+            before, after = checksum.digest(book.data), checksum.digest(data)
+            commit(paths, Journal(before, after, book.notices, book.events), data, warn)
+    return result
+
+
+def _lock(paths: Paths) -> FileLock:
+    paths.ledger.to_write()
+    return FileLock(paths.lock)
+
+
+def _settled(book: Book, warn: Warn) -> Book:
+    """With the lock held: this book if no write has overtaken it, else a new one."""
+    from skillback.stores.ledger.journal import recover
+
+    paths = book.paths
+    recover(paths, warn)
+    data = read_if_present(paths.ledger.path) or b""
+    is_current = data == book.data and checksum.compare(paths, data) == book.checksum
+    return book if is_current else Book(paths)
+
+
+def _report(book: Book, warn: Warn) -> None:
+    for message in book.doubts() + book.warnings:
+        warn(message)

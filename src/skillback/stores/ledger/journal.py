@@ -1,0 +1,128 @@
+"""One write to four files that survives a kill. Call these with the lock held.
+
+The journal is written first. Replacing the ledger is the moment at which the write happens; the
+checksum, register and metrics follow, and the journal goes last. It names no path, so one that
+arrives in a cloned repository cannot direct a write anywhere.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillback.common.errors import SkillbackError
+from skillback.common.files import write_atomic
+from skillback.common.jsonl import append_jsonl, compact, read_json, read_jsonl
+from skillback.stores.ledger.checksum import digest, write_checksum
+from skillback.stores.ledger.lines import read_if_present
+from skillback.stores.ledger.metrics import Event
+from skillback.stores.ledger.paths import Paths
+from skillback.stores.ledger.register import Notice, add_notices
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+VERSION = 1
+
+
+class Journal(NamedTuple):
+    """`before` and `after` are the ledger's digests."""
+
+    before: str
+    after: str
+    notices: list[Notice]
+    events: list[Event]
+
+
+def commit(paths: Paths, journal: Journal, ledger: bytes, warn: Warn) -> None:
+    _remove_temporaries(paths.journal)
+    write_atomic(paths.journal, compact({"version": VERSION, **journal._asdict()}), private=True)
+    try:
+        write_atomic(paths.ledger.to_write(), ledger)
+    except SkillbackError:
+        os.unlink(paths.journal)
+        raise
+    _follow(paths, journal, warn, again=False)
+    os.unlink(paths.journal)
+
+
+def recover(paths: Paths, warn: Warn) -> None:
+    """Complete a killed write that had reached the ledger, and discard one that had not."""
+    if not os.path.lexists(paths.journal):
+        return
+    journal = _read(paths.journal)
+    for place in (paths.ledger, paths.checksum, paths.register):
+        with contextlib.suppress(SkillbackError):
+            _remove_temporaries(place.to_write())
+    current = digest(read_if_present(paths.ledger.path) or b"")
+    if journal and current == journal.after:
+        _follow(paths, journal, warn, again=True)
+        warn("an earlier write was interrupted; it is now complete.")
+    elif journal and current == journal.before:
+        warn("an earlier write was interrupted before it changed anything; it was discarded.")
+    else:
+        warn(
+            f"{paths.journal} does not fit the ledger as it is now, and was discarded. "
+            "The register and the metrics may lack the last write."
+        )
+    os.unlink(paths.journal)
+
+
+def _follow(paths: Paths, journal: Journal, warn: Warn, *, again: bool) -> None:
+    # The entry is in the ledger by now. To fail would make the caller write it a second time.
+    steps: tuple[Callable[[], None], ...] = (
+        lambda: write_checksum(paths, journal.after),
+        lambda: add_notices(paths.register, journal.notices, unless_present=again),
+        lambda: _add_events(paths, journal.events, unless_present=again),
+    )
+    for step in steps:
+        try:
+            step()
+        except SkillbackError as error:
+            warn(f"{error.message} The ledger itself was written. {error.way_out}")
+
+
+def _add_events(paths: Paths, events: list[Event], *, unless_present: bool) -> None:
+    if unless_present:
+        logged = [record for _, record in read_jsonl(paths.metrics.path) if record in events]
+        events = [event for event in events if event not in logged]
+    append_jsonl(paths.metrics.to_write(), events)
+
+
+def _read(path: str) -> Journal | None:
+    if os.path.islink(path):
+        return None
+    try:
+        stored = read_json(path)
+    except SkillbackError as error:
+        if isinstance(error.__cause__, OSError):
+            raise
+        return None
+    match stored:
+        case {"version": int(version)} if version > VERSION:
+            raise SkillbackError(
+                f"{path} holds an unfinished write by a newer skillback.",
+                "Upgrade skillback and run the command again.",
+            )
+        case {"before": str(old), "after": str(new), "notices": [*notices], "events": [*events]}:
+            if all(map(_is_notice, notices)) and all(isinstance(each, dict) for each in events):
+                return Journal(old, new, notices, events)
+    return None
+
+
+def _is_notice(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(line, str) for line in value)
+
+
+def _remove_temporaries(path: str) -> None:
+    """Remove what a killed `write_atomic` left beside this file."""
+    folder, name = os.path.split(os.path.realpath(path))
+    with contextlib.suppress(OSError):
+        for found in os.listdir(folder):
+            if found.endswith(".tmp") and re.fullmatch(
+                rf"\.{re.escape(name)}\.\w{{8}}\.tmp", found
+            ):
+                os.unlink(os.path.join(folder, found))

@@ -1,0 +1,38 @@
+"""Every subject's score, for commands to which the ledger is a side note."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from skillback.common.errors import SkillbackError
+from skillback.common.files import StrPath
+from skillback.stores.ledger.paths import locate
+
+if TYPE_CHECKING:
+    from skillback.analysis.ledger_score import Score
+    from skillback.common.errors import Warn
+    from skillback.stores.ledger.entries import Entry
+
+
+def subject_scores(root: StrPath, warn: Warn | None = None) -> dict[str, Score]:
+    """The score of each subject with a kudo or a reprimand. It never writes, waits or raises.
+
+    Empty if the project has no ledger, or, with a warning, if its files cannot be read.
+    """
+    paths = locate(root)
+    if not os.path.exists(paths.ledger.path):
+        return {}
+    from skillback.stores.ledger.book import Book
+
+    try:
+        book = Book(paths)
+    except SkillbackError as error:
+        if warn:
+            warn(f"{error.message} Ledger scores are left out.")
+        return {}
+    by_subject: dict[str, list[Entry]] = {}
+    for entry in book.entries:
+        by_subject.setdefault(entry.subject, []).append(entry)
+    scores = {subject: book.score(subject, entries) for subject, entries in by_subject.items()}
+    return {subject: score for subject, score in scores.items() if subject and score.signals}
