@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import sys
-import textwrap
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -41,6 +39,8 @@ def warn(message: str) -> None:
 
 def paragraph(text: str, indent: str = "", style: str = "", hang: str = "") -> None:
     """Print text wrapped to the screen. Commands and paths are never broken."""
+    import textwrap
+
     for line in textwrap.wrap(
         one_line(text),
         screen_width(),
@@ -81,6 +81,8 @@ def table(
 
 
 def screen_width() -> int:
+    import shutil
+
     return max(40, min(shutil.get_terminal_size((80, 24)).columns, 110))
 
 
