@@ -1,29 +1,132 @@
-"""Writes the detector's model.json from the cues."""
+"""Writes the detector's model.json: python benchmarks/pushback/train.py [DATA_FOLDER]
+
+DATA_FOLDER holds labelled real prompts. Without it, only the invented examples are used.
+"""
 
 import json
+import math
+import sys
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from lexicon import compile_cues
 
 from skillback.analysis.pushback.detect import MODEL_FILE
+from skillback.analysis.pushback.features import features_of
+from skillback.common.errors import SkillbackError
+from skillback.common.jsonl import read_jsonl
 
+EXAMPLES = Path(__file__).parent / "examples"
 CONTEXT_PRIORS = {
     "bias": -2.5,
     "interrupt": 1.2,
     "steer_after_interrupt": 1.0,
     "asked": -0.2,
-    "answer_to_question": -2.0,
+    "answer_to_question": -2.2,
     "report_after_claim": 0.7,
     "document": -1.5,
     "long": -0.7,
 }
+PULL = 3.0  # towards each weight's prior: the inverse of its variance
+# Half of the invented prompts push back, against about one real prompt in six.
+INVENTED_WEIGHT = {True: 0.35, False: 0.7}
+
+
+class Prompt(NamedTuple):
+    text: str
+    previous: str
+    after_interrupt: bool
+    pushback: bool
+    repository: str = ""  # empty for an invented prompt
+    kind: str = ""
+
+
+def invented_prompts():
+    for name in ("pushback", "other"):
+        previous = ""
+        for line in (EXAMPLES / f"{name}.txt").read_text("utf-8").splitlines():
+            if line.startswith("@"):
+                previous = line[1:].strip()
+            elif line and not line.startswith("#"):
+                text = line.removeprefix("! ").replace("\\n", "\n")
+                yield Prompt(text, previous, line.startswith("! "), name == "pushback")
+
+
+def real_prompts(folder):
+    prompts = [
+        Prompt(
+            row["text"],
+            row["previous"],
+            row["after_interrupt"],
+            row["label"] == "pushback",
+            row["source"].partition(":")[0],
+            row["kind"],
+        )
+        for path in sorted(Path(folder).glob("*.jsonl"))
+        for _, row in read_jsonl(path, print)
+        if row["label"] != "unsure"
+    ]
+    if not prompts:
+        raise SkillbackError(
+            f"no labelled prompts in {folder}.", "Give the folder that holds the .jsonl files."
+        )
+    return prompts
+
+
+class Trainer:
+    def __init__(self):
+        self.states, priors = compile_cues()
+        self.cues = list(priors)
+        self.priors = priors | CONTEXT_PRIORS
+        self.seen = {}
+
+    def features(self, prompt):
+        if prompt not in self.seen:
+            self.seen[prompt] = features_of(*prompt[:3], self.states, self.cues)
+        return self.seen[prompt]
+
+    def score(self, weights, prompt):
+        return _logistic(self._total(weights, prompt))
+
+    def fit(self, real):
+        """Logistic regression on the invented prompts and `real`, one weight at a time."""
+        prompts = [*invented_prompts(), *real]
+        weights = dict(self.priors)
+        totals = [self._total(weights, prompt) for prompt in prompts]
+        columns = defaultdict(list)
+        for row, prompt in enumerate(prompts):
+            share = 1.0 if prompt.repository else INVENTED_WEIGHT[prompt.pushback]
+            for name, value in {"bias": 1.0, **self.features(prompt)}.items():
+                columns[name].append((row, value, share, prompt.pushback))
+        for _ in range(25):
+            for name, column in columns.items():
+                slope, curve = PULL * (weights[name] - self.priors[name]), PULL
+                for row, value, share, label in column:
+                    chance = _logistic(totals[row])
+                    slope += share * value * (chance - label)
+                    curve += share * value * value * chance * (1 - chance)
+                weights[name] -= slope / curve
+                for row, value, _, _ in column:
+                    totals[row] -= value * slope / curve
+        return {name: round(weight, 2) for name, weight in weights.items()}
+
+    def _total(self, weights, prompt):
+        found = self.features(prompt)
+        return weights["bias"] + sum(weights[name] * found[name] for name in found)
+
+
+def _logistic(total):
+    return 1 / (1 + math.exp(-total))
+
+
+def main(folder=None):
+    trainer = Trainer()
+    weights = trainer.fit(real_prompts(folder) if folder else [])
+    model = {"version": 1, "weights": weights, "cues": trainer.cues, "states": trainer.states}
+    Path(MODEL_FILE).write_text(json.dumps(model, separators=(",", ":")) + "\n", "ascii")
+    print(f"Wrote {len(weights)} weights and {len(trainer.states)} states to {MODEL_FILE}")
+
 
 if __name__ == "__main__":
-    states, priors = compile_cues()
-    model = {
-        "version": 1,
-        "cues": list(priors),
-        "weights": priors | CONTEXT_PRIORS,
-        "states": states,
-    }
-    Path(MODEL_FILE).write_text(json.dumps(model, separators=(",", ":")) + "\n", "ascii")
+    main(*sys.argv[1:2])

@@ -9,6 +9,7 @@ States = list[dict[str, int]]
 
 _OPENING = 24  # words
 _LATE = 0.65  # what a cue counts for after the opening
+_CLAUSE_ENDS = frozenset(".,?!:")
 _TAIL = 200  # characters of the agent's message
 _OFFERS = ("let me know", "want me to", "would you like", "shall i", "should i", "(y/n)")
 _CLAIMS = (
@@ -16,7 +17,7 @@ _CLAIMS = (
     "resolved", "try ", "complete", "implemented", "committed", "ready",
 )  # fmt: skip
 _ANSWERS = ("no", "dont_first", "dislike")
-_REPORTS = ("broken", "wrong_thing", "still", "failure_word")
+_REPORTS = ("broken", "wrong_thing", "still", "negation")
 _STEERS = ("dont_first", "dont", "contrast", "remove", "wait", "why", "actually", "should")
 
 
@@ -56,8 +57,12 @@ def find_cues(words: list[str], states: States, cues: list[str]) -> dict[str, fl
                 break
             state = states[state[words[at]]]
             at += 1
-        if cue >= 0 and cues[cue] not in found:
-            found[cues[cue]] = 1.0 if start < _OPENING else _LATE
+        if cue < 0:
+            continue
+        found.setdefault(cues[cue], 1.0 if start < _OPENING else _LATE)
+        if cues[cue] == "supposing":
+            while covered < count and words[covered] not in _CLAUSE_ENDS:
+                covered += 1
     return found
 
 
