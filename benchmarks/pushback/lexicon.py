@@ -5,6 +5,7 @@ import unicodedata
 from itertools import product
 from pathlib import Path
 
+from skillback.analysis.pushback.phrases import CUE
 from skillback.analysis.pushback.words import split_words
 
 FOLDER = Path(__file__).parent / "cues"
@@ -48,7 +49,7 @@ def compile_cues():
                         node = trie
                         for word in words:
                             node = node.setdefault(word, {})
-                        node[""] = list(priors).index(cue)
+                        node[CUE] = list(priors).index(cue)
     return merge_states(trie), priors
 
 
@@ -90,14 +91,14 @@ def contractions(words):
 
 
 def merge_states(trie):
-    """Number the trie's nodes, giving equal ones the same number."""
+    """Number the trie's nodes, giving equal ones the same number, and pack them."""
     numbers = {}
 
     def edges(node):
-        return tuple((word, number(to) if word else to) for word, to in sorted(node.items()))
+        return tuple((word, to if word == CUE else number(to)) for word, to in sorted(node.items()))
 
     def number(node):
         return numbers.setdefault(edges(node), len(numbers) + 1)
 
     first = edges(trie)
-    return [dict(state) for state in (first, *numbers)]
+    return [" ".join(f"{word} {to}" for word, to in state) for state in (first, *numbers)]

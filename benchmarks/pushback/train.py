@@ -14,23 +14,28 @@ from lexicon import compile_cues
 
 from skillback.analysis.pushback.detect import MODEL_FILE
 from skillback.analysis.pushback.features import features_of
+from skillback.analysis.pushback.phrases import Phrases
 from skillback.common.errors import SkillbackError
 from skillback.common.jsonl import read_jsonl
 
 EXAMPLES = Path(__file__).parent / "examples"
 CONTEXT_PRIORS = {
     "bias": -2.5,
-    "interrupt": 1.2,
-    "steer_after_interrupt": 1.0,
+    "interrupt": 1.0,
+    "steer_after_interrupt": 1.2,
     "asked": -0.2,
-    "answer_to_question": -2.2,
+    "short_answer": -2.6,
+    "long_answer": -1.2,
+    "error_output": 1.0,
     "report_after_claim": 0.7,
     "document": -1.5,
     "long": -0.7,
 }
 PULL = 3.0  # towards each weight's prior: the inverse of its variance
+# Added to the bias, so that a score of 0.5 falls where the fitted chance is about one in three.
+LEAN = 0.65
 # Half of the invented prompts push back, against about one real prompt in six.
-INVENTED_WEIGHT = {True: 0.35, False: 0.7}
+INVENTED_WEIGHT = {True: 0.25, False: 0.5}
 
 
 class Prompt(NamedTuple):
@@ -78,12 +83,13 @@ class Trainer:
     def __init__(self):
         self.states, priors = compile_cues()
         self.cues = list(priors)
+        self.phrases = Phrases(self.states, self.cues)
         self.priors = priors | CONTEXT_PRIORS
         self.seen = {}
 
     def features(self, prompt):
         if prompt not in self.seen:
-            self.seen[prompt] = features_of(*prompt[:3], self.states, self.cues)
+            self.seen[prompt] = features_of(*prompt[:3], self.phrases)
         return self.seen[prompt]
 
     def score(self, weights, prompt):
@@ -109,6 +115,7 @@ class Trainer:
                 weights[name] -= slope / curve
                 for row, value, _, _ in column:
                     totals[row] -= value * slope / curve
+        weights["bias"] += LEAN
         return {name: round(weight, 2) for name, weight in weights.items()}
 
     def _total(self, weights, prompt):
@@ -124,7 +131,7 @@ def main(folder=None):
     trainer = Trainer()
     weights = trainer.fit(real_prompts(folder) if folder else [])
     model = {"version": 1, "weights": weights, "cues": trainer.cues, "states": trainer.states}
-    Path(MODEL_FILE).write_text(json.dumps(model, separators=(",", ":")) + "\n", "ascii")
+    Path(MODEL_FILE).write_text(json.dumps(model, indent=0, ensure_ascii=False) + "\n", "utf-8")
     print(f"Wrote {len(weights)} weights and {len(trainer.states)} states to {MODEL_FILE}")
 
 

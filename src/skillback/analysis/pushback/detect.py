@@ -3,14 +3,13 @@
 The prompt hook runs this, so it imports only light modules and reads its model on first use.
 """
 
-from __future__ import annotations
-
 import json
 import math
 import os
 from functools import cache
 
-from skillback.analysis.pushback.features import States, features_of
+from skillback.analysis.pushback.features import features_of
+from skillback.analysis.pushback.phrases import Phrases
 
 THRESHOLD = 0.5
 MODEL_FILE = os.path.join(os.path.dirname(__file__), "model.json")
@@ -23,10 +22,10 @@ def pushback_score(text: str, previous: str = "", after_interrupt: bool = False)
     """
     if not text or text.isspace():
         return 0.0
-    states, cues, weights = _model()
+    phrases, weights = _model()
     total = weights["bias"]
-    for name, value in features_of(text, previous, after_interrupt, states, cues).items():
-        total += weights.get(name, 0.0) * value
+    for name, value in features_of(text, previous, after_interrupt, phrases).items():
+        total += weights[name] * value
     return round(1 / (1 + math.exp(-total)), 3)
 
 
@@ -35,7 +34,7 @@ def is_pushback(text: str, previous: str = "", after_interrupt: bool = False) ->
 
 
 @cache
-def _model() -> tuple[States, list[str], dict[str, float]]:
+def _model() -> tuple[Phrases, dict[str, float]]:
     with open(MODEL_FILE, "rb") as file:
         model = json.loads(file.read())
-    return model["states"], model["cues"], model["weights"]
+    return Phrases(model["states"], model["cues"]), model["weights"]

@@ -5,35 +5,33 @@ import re
 READ = 400  # characters; people object first and explain afterwards
 _SEARCHED = 20_000  # for the end of a code block
 
-_PASTED = r'(?s)```.*?(?:```|$)|`[^`\n]*`|"[^"\n]*"|(?:^|\n)> [^\n]*|\[(?:Image|Pasted)[^\]\n]*\]'
+_QUOTED = r'`[^`\n]*`|"[^"\n]*"|(?:^|\n)> [^\n]*|\[(?:Image|Pasted)[^\]\n]*\]'
 # A mark inside a word stays there, so `no.txt` and `src/wrong.py` are one word each.
 _PLAIN = (
-    ("'", ""), ("*", ""), ("(", " , "), (")", " "), ("\n", " . "), ("...", " . "), (".. ", " . "),
-    (". ", " . "), (",", " , "), ("?", " ? "), ("!", " ! "), (": ", " : "), ("; ", " . "),
-    (" - ", " , "), (" -- ", " , "),
+    ("'", ""), ("\r", ""), ("*", ""), ("(", " , "), (")", " "), ("\n", " . "), ("...", " . "),
+    (".. ", " . "), (". ", " . "), (",", " , "), ("?", " ? "), ("!", " ! "), (": ", " : "),
+    ("; ", " . "), (" - ", " , "), (" -- ", " , "), ("$", "$ "),
 )  # fmt: skip
-_WIDE = str.maketrans(
-    dict.fromkeys("’‘´\ufeff\u200b", "")
-    | dict.fromkeys("“”„「」", '"')
-    | dict.fromkeys("、，—–", ",")
-    | dict.fromkeys("。…；", ". ")
-    | dict.fromkeys("¿¡", " ")
-    | {"？": "?", "！": "!", "：": ": "}
-)
+_TYPOGRAPHY = [
+    (mark, plain)
+    for marks, plain in (
+        ("’‘´\ufeff\u200b", ""), ("“”„「」", '"'), ("、，—–", ","), ("。…；", ". "), ("¿¡", " "),
+        ("？", "?"), ("！", "!"), ("：", ": "),
+    )
+    for mark in marks
+]  # fmt: skip
 
 
 def words_of(text: str) -> list[str]:
     """Lower-case words and marks, between `^` and a final mark."""
-    text = text[:_SEARCHED]
+    text = "\n".join(text[:_SEARCHED].split("```")[::2]).lstrip()[:READ]
     if not text.isascii():
-        text = text[: READ * 4].translate(_WIDE)
+        for mark, plain in _TYPOGRAPHY:
+            if mark in text:
+                text = text.replace(mark, plain)
     if "`" in text or '"' in text or "> " in text or "[" in text:
-        text = re.sub(_PASTED, _stand_in, text)
-    text = text.lstrip()[:READ]
-    return [
-        "^",
-        *split_words(text.rstrip(". \r\n\t") + " ."),
-    ]
+        text = re.sub(_QUOTED, _stand_in, text)
+    return ["^", *split_words(text.strip(". \r\n\t") + " .")]
 
 
 def split_words(text: str) -> list[str]:
@@ -48,4 +46,4 @@ def split_words(text: str) -> list[str]:
 
 
 def _stand_in(found: re.Match[str]) -> str:
-    return " _ " if found[0][0] in '`"' and found[0][:3] != "```" else " "
+    return " _ " if found[0][0] in '`"' else " "
