@@ -20,7 +20,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 SIZES = (2_000, 20_000)
-RUNS = 15
+RUNS = 21
 LIMIT = 10
 COMMANDS = {
     "score": ["score", "agent-3"],
