@@ -14,10 +14,12 @@ from typing import Any, TypeVar
 import msgspec
 
 from skillback.common.clock import parse_instant
-from skillback.common.files import wide_encoding
+from skillback.common.files import decode as decode_text
+from skillback.common.files import read_bytes, wide_encoding
 from skillback.hosts.protocol import ReadLog
 
 MAX_LINE_BYTES = 48 * 2**20
+MAX_DOCUMENT_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
 
 _BUFFER_BYTES = 2**18
@@ -57,6 +59,18 @@ def decode_leniently(data: str | bytes | msgspec.Raw, shape: type[T]) -> T:
         raw = data.encode(errors="replace") if isinstance(data, str) else bytes(data)
         records, _ = _salvage(raw, shape)
         return records[0] if records else shape()
+
+
+def read_document(path: str, shape: type[T]) -> T:
+    """A file that is one JSON object, as a `shape`. Raises OSError."""
+    data = read_bytes(path, MAX_DOCUMENT_BYTES)
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (ValueError, RecursionError, msgspec.MsgspecError):
+        records, is_whole = _salvage(decode_text(data).encode(), shape)
+    if not records or not is_whole:
+        raise OSError(0, "not a whole JSON object")
+    return records[0]
 
 
 def seconds(timestamp: str | None, fallback: float) -> float:

@@ -9,7 +9,13 @@ from typing import Any
 from skillback.common.errors import SkillbackError
 from skillback.common.jsonl import read_json
 
-_MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin", "")
+_MANIFEST_FOLDERS = (
+    ".claude-plugin",
+    ".codex-plugin",
+    "",
+    ".plugin",
+    os.path.join(".github", "plugin"),
+)
 
 
 def read_object(path: str) -> dict[str, Any]:
@@ -42,11 +48,11 @@ def marketplace_entry(marketplace_folder: str, plugin: str) -> dict[str, Any]:
 
 def skill_folders(plugin_folder: str, entry: dict[str, Any]) -> Iterator[str]:
     """Where a plugin keeps skills. Plugins that share one repository each list their own."""
-    listed = _paths(entry.get("skills"))
-    own = _paths(manifest(plugin_folder, "plugin.json").get("skills"))
+    listed = strings(entry.get("skills"))
+    own = strings(manifest(plugin_folder, "plugin.json").get("skills"))
     for relative in listed or ["skills", *own]:
         yield os.path.normpath(os.path.join(plugin_folder, relative))
 
 
-def _paths(value: object) -> list[str]:
+def strings(value: object) -> list[str]:
     return [path for path in (value if isinstance(value, list) else [value]) if type(path) is str]

@@ -77,6 +77,16 @@ def file_source(host: str, key: str, path: str) -> Source:
     return Source(host, key, path, status.st_size, stamp)
 
 
+def names_in(folder: str, *, or_none: bool = False) -> list[str]:
+    """What a folder holds, in name order. Raises only PermissionError, and not with `or_none`."""
+    try:
+        return sorted(os.listdir(folder))
+    except OSError as error:
+        if isinstance(error, PermissionError) and not or_none:
+            raise
+        return []
+
+
 def files_under(folder: str, endings: tuple[str, ...], depth: int) -> Iterator[str]:
     """Files with these endings, in name order, at most `depth` folders down.
 

@@ -13,13 +13,13 @@ from urllib.parse import unquote
 
 from skillback.hosts.codex.records import Item, Payload
 from skillback.hosts.lines import decode_leniently
+from skillback.hosts.patches import patched_files
 from skillback.hosts.plugins import mapping
 from skillback.model.events import Call, Outcome, Tool
 
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec", "local_shell")
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})", re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
-_PATCHED_FILE = re.compile(r"\*\*\* (?:Update|Add|Delete) File: (.+?)(?:\n|\\n)")
 _KILLED = (-1, 130, 137)
 _MAX_RUNNING_OUTPUT = 2**16
 
@@ -42,8 +42,8 @@ class Calls:
         if name in _SHELL_TOOLS:
             call.tool, call.cwd = Tool.SHELL, str(arguments.get("workdir") or "")
             call.target = _script(arguments.get("cmd") or arguments.get("command"))
-        elif files := _PATCHED_FILE.findall(payload.input or str(arguments.get("input", ""))):
-            call.tool, call.target = Tool.EDIT, "\n".join(files)
+        elif files := patched_files(payload.input or str(arguments.get("input", ""))):
+            call.tool, call.target = Tool.EDIT, files
         elif name.startswith("request_user_input"):
             call.tool = Tool.ASK
         self._waiting[call_id] = call
