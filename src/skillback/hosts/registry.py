@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 PACKAGES = {
     "claude-code": "claude_code",
     "codex": "codex",
+    "gemini": "gemini",
+    "copilot": "copilot",
+    "opencode": "opencode",
 }
 
 

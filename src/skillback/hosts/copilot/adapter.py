@@ -1,0 +1,95 @@
+"""Where Copilot CLI keeps transcripts and skills."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from skillback.common.home import Home
+from skillback.hosts.plugins import mapping, marketplace_entry, read_object, skill_folders, strings
+from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, names_in
+
+if TYPE_CHECKING:
+    from skillback.model.events import Event
+
+NAME = "copilot"
+LABEL = "Copilot CLI"
+
+
+def root(home: Home) -> str:
+    return home.folder("COPILOT_HOME", ".copilot")
+
+
+def transcript_folders(home: Home) -> list[str]:
+    return [os.path.join(root(home), "session-state")]
+
+
+def sources(home: Home) -> Iterator[Source]:
+    """`SESSION/events.jsonl`, or the older `SESSION.jsonl` if it has not been moved there."""
+    (folder,) = transcript_folders(home)
+    try:
+        names = names_in(folder)
+    except PermissionError:
+        yield file_source(NAME, folder, folder)
+        return
+    for session in dict.fromkeys(name.removesuffix(".jsonl") for name in names):
+        base = os.path.join(folder, session)
+        for path in (os.path.join(base, "events.jsonl"), base + ".jsonl"):
+            if _may_exist(path):
+                yield file_source(NAME, session, path)
+                break
+
+
+def read(source: Source, log: ReadLog) -> Iterator[Event]:
+    from skillback.hosts.copilot.transcript import read_transcript
+
+    return read_transcript(source.path, source.key, log)
+
+
+def skill_roots(home: Home) -> Iterator[SkillRoot]:
+    settings = read_object(os.path.join(root(home), "settings.json"))
+    yield SkillRoot(os.path.join(root(home), "skills"), "user", nested=True)
+    yield SkillRoot(home.join(".agents", "skills"), "user", nested=True)
+    yield from _plugin_roots(home, settings)
+    listed = os.environ.get("COPILOT_SKILLS_DIRS", "").split(",") if home.is_own else []
+    for folder in [*listed, *strings(settings.get("skillDirectories"))]:
+        if os.path.isabs(path := home.locate(folder.strip())):
+            yield SkillRoot(path, "user", nested=True)
+
+
+def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
+    for name in (".github", ".agents", ".claude"):
+        yield SkillRoot(os.path.join(folder, name, "skills"), "project", nested=True)
+
+
+def _may_exist(path: str) -> bool:
+    """True also if we may not look, so that reading the file says so."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
+def _plugin_roots(home: Home, settings: dict[str, Any]) -> Iterator[SkillRoot]:
+    """A plugin of a local marketplace is loaded in place. Others are copied on install."""
+    enabled = mapping(settings.get("enabledPlugins"))
+    markets = mapping(settings.get("extraKnownMarketplaces"))
+    copies = os.path.join(root(home), "installed-plugins")
+    copied = [
+        f"{plugin}@{market}"
+        for market in names_in(copies, or_none=True)
+        for plugin in names_in(os.path.join(copies, market), or_none=True)
+    ]
+    for full_name in dict.fromkeys([*enabled, *copied]):
+        if enabled.get(full_name) is False:
+            continue
+        plugin, _, market = full_name.partition("@")
+        folder, entry = os.path.join(copies, market, plugin), {}
+        if local := mapping(mapping(markets.get(market)).get("source")).get("path"):
+            market_folder = home.locate(str(local))
+            entry = marketplace_entry(market_folder, plugin) if os.path.isabs(market_folder) else {}
+            if isinstance(entry.get("source"), str):
+                folder = os.path.join(market_folder, entry["source"])
+        yield from (SkillRoot(path, "plugin", plugin) for path in skill_folders(folder, entry))

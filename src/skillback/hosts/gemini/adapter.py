@@ -1,0 +1,82 @@
+"""Where Gemini CLI keeps transcripts and skills."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from skillback.common.home import Home, slashed
+from skillback.hosts.plugins import read_object
+from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under, names_in
+
+if TYPE_CHECKING:
+    from skillback.model.events import Event
+
+NAME = "gemini"
+LABEL = "Gemini CLI"
+
+
+def root(home: Home) -> str:
+    return os.path.join(_base(home), ".gemini")
+
+
+def transcript_folders(home: Home) -> list[str]:
+    sandboxed = os.path.join(_base(home), ".cache", ".gemini", "tmp")
+    return [os.path.join(root(home), "tmp"), *filter(os.path.isdir, [sandboxed])]
+
+
+def sources(home: Home) -> Iterator[Source]:
+    """One file a session. Upgrades leave twins: a `.json`, or a folder named by a hash."""
+    found: dict[str, Source] = {}
+    for folder in transcript_folders(home):
+        try:
+            projects = names_in(folder)
+        except PermissionError:
+            yield file_source(NAME, folder, folder)
+            continue
+        for project in projects:
+            chats = os.path.join(folder, project, "chats")
+            for path in files_under(chats, (".json", ".jsonl"), depth=1):
+                key = os.path.splitext(slashed(path[len(chats) + 1 :]))[0] or project
+                source = file_source(NAME, key, path)
+                found[key] = max(found.get(key, source), source, key=_completeness)
+    yield from found.values()
+
+
+def read(source: Source, log: ReadLog) -> Iterator[Event]:
+    from skillback.hosts.gemini.transcript import read_transcript
+
+    return read_transcript(source.path, log)
+
+
+def skill_roots(home: Home) -> Iterator[SkillRoot]:
+    yield SkillRoot(os.path.join(_base(home), ".agents", "skills"), "user")
+    yield SkillRoot(os.path.join(root(home), "skills"), "user")
+    yield from _extension_roots(home)
+
+
+def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
+    for name in (".agents", ".gemini"):
+        yield SkillRoot(os.path.join(folder, name, "skills"), "project")
+
+
+def _base(home: Home) -> str:
+    """The variable stands in for the whole home folder, not for `.gemini`."""
+    return home.folder("GEMINI_CLI_HOME")
+
+
+def _completeness(source: Source) -> tuple[bool, int, bool]:
+    project = os.path.basename(os.path.dirname(os.path.dirname(source.path)))
+    return source.path.endswith(".jsonl"), source.size, len(project) != 64
+
+
+def _extension_roots(home: Home) -> Iterator[SkillRoot]:
+    extensions = os.path.join(root(home), "extensions")
+    for name in names_in(extensions, or_none=True):
+        folder = os.path.join(extensions, name)
+        install = read_object(os.path.join(folder, ".gemini-extension-install.json"))
+        if install.get("type") == "link" and install.get("source"):
+            folder = home.locate(str(install["source"]))
+        if os.path.isfile(os.path.join(folder, "gemini-extension.json")):
+            yield SkillRoot(os.path.join(folder, "skills"), "plugin", name)

@@ -1,0 +1,109 @@
+"""Where OpenCode keeps sessions and skills."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from skillback.common.files import is_inside
+from skillback.common.home import Home
+from skillback.hosts.plugins import mapping, read_object, strings
+from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under, names_in
+
+if TYPE_CHECKING:
+    from skillback.model.events import Event
+
+NAME = "opencode"
+LABEL = "OpenCode"
+
+
+def root(home: Home) -> str:
+    return os.path.join(home.folder("XDG_DATA_HOME", ".local", "share"), "opencode")
+
+
+def config_folder(home: Home) -> str:
+    return os.path.join(home.folder("XDG_CONFIG_HOME", ".config"), "opencode")
+
+
+def transcript_folders(home: Home) -> list[str]:
+    return [root(home)]
+
+
+def sources(home: Home) -> Iterator[Source]:
+    """One source a session. Some versions copied the older JSON files into the database."""
+    try:
+        databases = _databases(home)
+    except PermissionError:
+        yield file_source(NAME, root(home), root(home))
+        return
+    found: dict[str, Source] = {}
+    for path in databases:
+        for source in _database_sources(path):
+            found.setdefault(source.key, source)
+    storage = os.path.join(root(home), "storage")
+    for path in files_under(os.path.join(storage, "session"), (".json",), depth=1):
+        session = os.path.basename(path).removesuffix(".json")
+        if session not in found:
+            source = file_source(NAME, session, path)
+            messages = file_source(NAME, session, os.path.join(storage, "message", session))
+            found[session] = source._replace(stamp=f"{source.stamp} {messages.stamp}")
+    yield from found.values()
+
+
+def read(source: Source, log: ReadLog) -> Iterator[Event]:
+    from skillback.hosts.opencode.transcript import read_session
+
+    return read_session(source.path, source.key, log)
+
+
+def skill_roots(home: Home) -> Iterator[SkillRoot]:
+    chosen = home.folder("OPENCODE_CONFIG_DIR", ".opencode")
+    own = list(dict.fromkeys([chosen, home.join(".opencode"), config_folder(home)]))
+    listed = [home.locate(path) for folder in own for path in _listed_paths(folder)]
+    downloaded = os.path.join(home.folder("XDG_CACHE_HOME", ".cache"), "opencode", "skills")
+    for path in [*filter(os.path.isabs, listed), *_skill_folders(own, home.path), downloaded]:
+        yield SkillRoot(path, "user", nested=True)
+
+
+def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
+    own = os.path.join(folder, ".opencode")
+    listed = [
+        os.path.join(folder, path) for place in (own, folder) for path in _listed_paths(place)
+    ]
+    # A cloned repository may not point us at other folders.
+    inside = [os.path.normpath(path) for path in listed if is_inside(path, folder)]
+    for path in [*inside, *_skill_folders([own], folder)]:
+        yield SkillRoot(path, "project", nested=True)
+
+
+def _skill_folders(own_folders: list[str], base: str) -> list[str]:
+    own = [os.path.join(folder, name) for folder in own_folders for name in ("skills", "skill")]
+    return [*own, *(os.path.join(base, name, "skills") for name in (".agents", ".claude"))]
+
+
+def _listed_paths(folder: str) -> Iterator[str]:
+    for name in ("opencode.jsonc", "opencode.json"):
+        skills = mapping(read_object(os.path.join(folder, name)).get("skills"))
+        yield from (path for path in strings(skills.get("paths")) if "\0" not in path)
+
+
+def _databases(home: Home) -> list[str]:
+    """The chosen database, the usual one, and those of other release channels."""
+    folder = root(home)
+    chosen = os.environ.get("OPENCODE_DB", "").strip() if home.is_own else ""
+    channels = [n for n in names_in(folder) if n.startswith("opencode-") and n.endswith(".db")]
+    paths = [os.path.join(folder, name) for name in (chosen, "opencode.db", *channels) if name]
+    return [path for path in dict.fromkeys(paths) if os.path.lexists(path)]
+
+
+def _database_sources(path: str) -> list[Source]:
+    from skillback.hosts.opencode.database import session_stamps
+
+    whole = file_source(NAME, os.path.basename(path), path)
+    try:
+        stamps = session_stamps(path)
+    except OSError:
+        return [whole]  # reading it gives the reason
+    # The average will do for a size, and measuring each session would read all of them.
+    return [Source(NAME, key, path, whole.size // len(stamps), stamp) for key, stamp in stamps]

@@ -1,0 +1,114 @@
+"""An OpenCode tool part, as a `Call` or a `Load`."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import unquote
+
+from skillback.hosts.opencode.records import Metadata, State
+from skillback.hosts.patches import patched_files
+from skillback.model.events import Call, Load, Outcome, Tool, Trigger
+
+# What follows a skill's body, whether the model loads it or the person does.
+BASE_FOLDER = re.compile(
+    r"\nBase directory for this skill: (.+)\nRelative paths in this skill.*", re.MULTILINE
+)
+
+_TOOLS = {
+    "bash": Tool.SHELL,
+    "shell": Tool.SHELL,
+    "read": Tool.READ,
+    "apply_patch": Tool.EDIT,
+    "edit": Tool.EDIT,
+    "multiedit": Tool.EDIT,
+    "patch": Tool.EDIT,
+    "write": Tool.EDIT,
+    "glob": Tool.SEARCH,
+    "grep": Tool.SEARCH,
+    "list": Tool.SEARCH,
+    "webfetch": Tool.FETCH,
+    "question": Tool.ASK,
+    "skill": Tool.SKILL,
+}
+_TARGETS = {
+    Tool.SHELL: "command",
+    Tool.READ: "filePath",
+    Tool.EDIT: "filePath",
+    Tool.FETCH: "url",
+    Tool.SKILL: "name",
+}
+_ERRORS = (
+    (("The user rejected permission", "The user dismissed"), Outcome.REJECTED),
+    (("The user has specified a rule which prevents",), Outcome.REFUSED),
+    (("Tool execution aborted", "The operation was aborted", "Aborted"), Outcome.ABORTED),
+)
+_SHELL_NOTES = re.compile(r"\n\n<(?:bash|shell)_metadata>\n")
+_NUMBERED_LINE = re.compile(r"^(\d+)[:|] ?(.*)", re.MULTILINE)
+_FIRST_SKILL_FORMAT = re.compile(r"## Skill: .*\n\n\*\*Base directory\*\*: (.*)\n\n")
+
+
+def make_call(call_id: str, at: float, name: str, state: State) -> Call:
+    arguments, metadata = state.input or {}, state.metadata or Metadata()
+    tool = _TOOLS.get(name, Tool.OTHER)
+    target = str(arguments.get(_TARGETS.get(tool, "")) or "")
+    if tool is Tool.EDIT and not target:
+        target = patched_files(str(arguments.get("patchText")))
+    call = Call(call_id, at, name, tool, target, Outcome.OK, state.output or "")
+    if tool is Tool.SHELL:
+        call.cwd = str(arguments.get("workdir") or "")
+    if state.status == "error":
+        call.output = (state.error or "").removeprefix("Error: ")
+        known = (outcome for openings, outcome in _ERRORS if call.output.startswith(openings))
+        call.outcome = next(known, Outcome.FAILED)
+    elif state.status != "completed":
+        call.outcome = Outcome.ABORTED
+    elif name == "invalid":  # the stand-in for a call whose name or arguments were wrong
+        call.name, call.outcome = str(arguments.get("tool") or name), Outcome.FAILED
+    elif tool is Tool.SHELL:
+        _read_shell_report(call, metadata)
+    elif tool is Tool.READ and target.endswith(".md"):
+        lines = _NUMBERED_LINE.findall(call.output.partition("\n\n<system-reminder>")[0])
+        call.output = "\n".join(text for _, text in lines)
+        call.partial = not lines or lines[0][0].lstrip("0") != "1" or metadata.truncated is True
+    if call.outcome is not Outcome.OK:
+        call.arguments = arguments
+    return call
+
+
+def make_load(call: Call, state: State) -> Load:
+    load = Load(call.id, call.at, call.target, Trigger.MODEL)
+    metadata = state.metadata or Metadata()
+    if first := _FIRST_SKILL_FORMAT.match(call.output):
+        load.folder, load.text = first[1], call.output[first.end() :]
+    elif bases := list(BASE_FOLDER.finditer(call.output)):
+        load.folder = bases[-1][1]
+        load.text = call.output[: bases[-1].start()].partition("\n\n")[2]
+    if metadata.truncated is True:
+        load.text = None
+    load.folder = local_folder(metadata.dir if isinstance(metadata.dir, str) else load.folder)
+    return load
+
+
+def local_folder(recorded: str) -> str:
+    if recorded.startswith("file://"):
+        return re.sub(r"^file://(/(?=[A-Za-z]:))?", "", unquote(recorded))
+    return "" if recorded == "." else recorded  # a built-in skill has no folder
+
+
+def rejection_reason(call: Call) -> str:
+    said = call.output.partition("with the following feedback: ")[2]
+    return said.strip() if call.outcome is Outcome.REJECTED else ""
+
+
+def _read_shell_report(call: Call, metadata: Metadata) -> None:
+    """A command that fails is still `completed`, and one that was cut off has no exit code."""
+    text, *notes = _SHELL_NOTES.split(call.output, maxsplit=1)
+    # Plugins append to the output that the model sees, but not to this copy.
+    if isinstance(metadata.output, str) and metadata.output and text.startswith(metadata.output):
+        text = metadata.output
+    call.output = "" if text == "(no output)" else text
+    if type(metadata.exit) is int:
+        call.exit_code = metadata.exit
+        call.outcome = Outcome.FAILED if metadata.exit else Outcome.OK
+    elif notes:
+        call.outcome = Outcome.ABORTED
