@@ -4,9 +4,16 @@ import sys
 
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    # A hook runs inside the agent's turn, and click alone would cost more than all of it.
+    if arguments[:1] == ["hook"] and arguments[1:] and not {"-h", "--help"} & set(arguments):
+        from skillback.hooks.run import main as run_hook
+
+        run_hook(arguments[1:])
+
     from skillback.cli.main import run
 
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(run(arguments))
 
 
 if __name__ == "__main__":

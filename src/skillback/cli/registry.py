@@ -18,6 +18,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "log": "Add one invocation to the agent log",
         "ledger": "Kudos, reprimands and scores for agents and skills",
     },
+    "Set up": {
+        "hook": "What a host runs at each event",
+    },
 }
 
 SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}

@@ -1,0 +1,19 @@
+"""What runs at each kind of event, in order.
+
+A row is `module:function` and the setting that switches it on (or nothing). The module is
+imported only if it runs, and must be light. A handler is `(HookEvent, Config) -> Say | None`.
+"""
+
+from skillback.model.hook_event import AFTER_TOOL, PROMPT, SESSION_END, SESSION_START, STOP
+
+HANDLERS: dict[str, tuple[tuple[str, str], ...]] = {
+    SESSION_START: (),
+    PROMPT: (),
+    AFTER_TOOL: (),
+    STOP: (),
+    # These also run at each stop on a host that has no event for a session's end.
+    SESSION_END: (
+        ("skillback.hooks.session_end:queue_session", "hooks.queue"),
+        ("skillback.hooks.session_end:start_scan", "hooks.scan"),
+    ),
+}

@@ -1,0 +1,58 @@
+"""Claude Code's hooks."""
+
+from __future__ import annotations
+
+import os
+
+from skillback.hosts import dialect
+from skillback.hosts.dialect import fields, text
+from skillback.model.hook_event import (
+    AFTER_TOOL,
+    SESSION_END,
+    SESSION_START,
+)
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.common.home import Home
+    from skillback.hosts.dialect import Additions, Payload
+    from skillback.model.hook_event import HookEvent, Say
+
+# A typed `/name` fires no tool event, only UserPromptExpansion.
+EVENTS = {**dialect.CLAUDE_EVENTS, "UserPromptExpansion": AFTER_TOOL}
+ALWAYS: tuple[str, ...] = (SESSION_START, SESSION_END)
+STILL_NEEDED = ""
+NEW_FILE: Payload = {}
+
+
+def parse(name: str, payload: Payload) -> HookEvent | None:
+    event = dialect.new_event("claude-code", name, EVENTS, payload)
+    if event and event.kind == AFTER_TOOL:
+        tool, arguments = text(payload, "tool_name"), fields(payload, "tool_input")
+        if tool == "Skill":
+            event.skill = text(arguments, "skill")
+        elif tool == "Read":
+            event.skill = dialect.skill_at(text(arguments, "file_path"))
+        else:
+            event.skill = text(payload, "command_name")
+    return event
+
+
+def reply(event: HookEvent, say: Say) -> str:
+    return dialect.claude_reply(event, say)
+
+
+def settings_file(home: Home, project: str | None) -> str:
+    if project:
+        # The command holds a path of this machine, so it goes in the file that is not shared.
+        return os.path.join(project, ".claude", "settings.local.json")
+    return os.path.join(home.folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
+
+
+def settings(commands: dict[str, list[str]]) -> Additions:
+    additions: Additions = []
+    for name, command in commands.items():
+        matcher = "Skill|Read" if name == "PostToolUse" else ""
+        entry = dialect.claude_entry(dialect.shell_line(command), dialect.TIMEOUT_SECONDS, matcher)
+        additions.append((("hooks", name), entry))
+    return additions

@@ -1,0 +1,57 @@
+"""Codex's hooks."""
+
+from __future__ import annotations
+
+import os
+
+from skillback.hosts import dialect
+from skillback.hosts.dialect import fields, text
+from skillback.model.hook_event import (
+    AFTER_TOOL,
+    SESSION_END,
+    SESSION_START,
+)
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.common.home import Home
+    from skillback.hosts.dialect import Additions, Payload
+    from skillback.model.hook_event import HookEvent, Say
+
+EVENTS = dialect.CLAUDE_EVENTS
+ALWAYS: tuple[str, ...] = (SESSION_START, SESSION_END)
+STILL_NEEDED = "Codex skips new hooks until you trust them: accept its prompt, or type /hooks."
+NEW_FILE: Payload = {}
+
+_READERS = ("cat", "sed", "head", "nl", "type", "Get-Content")
+_SESSION_END_SECONDS = 3  # the most that Codex allows there
+
+
+def parse(name: str, payload: Payload) -> HookEvent | None:
+    event = dialect.new_event("codex", name, EVENTS, payload)
+    if event and event.kind == AFTER_TOOL and text(payload, "tool_name") == "Bash":
+        # Codex has no skill tool: the model prints the file.
+        words = text(fields(payload, "tool_input"), "command").split()
+        if words and words[0] in _READERS:
+            skills = (dialect.skill_at(word.strip("'\";")) for word in words)
+            event.skill = next(filter(None, skills), "")
+    return event
+
+
+def reply(event: HookEvent, say: Say) -> str:
+    return dialect.claude_reply(event, say)
+
+
+def settings_file(home: Home, project: str | None) -> str:
+    root = os.path.join(project, ".codex") if project else home.folder("CODEX_HOME", ".codex")
+    return os.path.join(root, "hooks.json")
+
+
+def settings(commands: dict[str, list[str]]) -> Additions:
+    additions: Additions = []
+    for name, command in commands.items():
+        timeout = _SESSION_END_SECONDS if name == "SessionEnd" else dialect.TIMEOUT_SECONDS
+        matcher = "Bash" if name == "PostToolUse" else ""
+        entry = dialect.claude_entry(dialect.native_line(command), timeout, matcher)
+        additions.append((("hooks", name), entry))
+    return additions

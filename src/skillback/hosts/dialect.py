@@ -1,0 +1,156 @@
+"""What each host's `hooks` module offers, and the parts that they share. Hooks use this module."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from skillback.model.hook_event import (
+    AFTER_TOOL,
+    PROMPT,
+    SESSION_END,
+    SESSION_START,
+    STOP,
+    HookEvent,
+)
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, Protocol
+
+    from skillback.common.home import Home
+    from skillback.model.hook_event import Say
+
+    Payload = dict[str, Any]
+    Additions = list[tuple[tuple[str, ...], Payload]]
+    """Entries for a JSON settings file, each with the keys that lead to its list."""
+
+    class Dialect(Protocol):
+        EVENTS: dict[str, str]  # the kind of each event, by the host's name for it
+        ALWAYS: tuple[str, ...]  # the kinds that every install asks for
+        STILL_NEEDED: str  # what the user has to do after `install`
+        NEW_FILE: Payload  # the keys that a settings file must have
+
+        def parse(self, name: str, payload: Payload) -> HookEvent | None:
+            """None for an event that we have no use for."""
+
+        def reply(self, event: HookEvent, say: Say) -> str:
+            """What to print. `say` may be empty."""
+
+        def settings_file(self, home: Home, project: str | None) -> str: ...
+
+        def settings(self, commands: dict[str, list[str]]) -> Additions | str:
+            """What makes each named event run its command. Text is a whole file of our own."""
+
+
+TIMEOUT_SECONDS = 10
+CLAUDE_EVENTS = {
+    "SessionStart": SESSION_START,
+    "UserPromptSubmit": PROMPT,
+    "PostToolUse": AFTER_TOOL,
+    "Stop": STOP,
+    "SessionEnd": SESSION_END,
+}
+
+
+def dialect(host: str) -> Dialect:
+    module = f"skillback.hosts.{host.replace('-', '_')}.hooks"
+    __import__(module)
+    found: Dialect = sys.modules[module]
+    return found
+
+
+def real_host(named: str, payload: Payload) -> str:
+    """Cursor and Copilot also run Claude Code's hooks, each with a payload of its own."""
+    if named != "claude-code":
+        return named
+    if "cursor_version" in payload:
+        return "cursor"
+    # Claude Code inherits the variable when Copilot starts it, but never sends a timestamp.
+    if "COPILOT_CLI" in os.environ and ("timestamp" in payload or "transcript_path" not in payload):
+        return "copilot"
+    return named
+
+
+def new_event(host: str, name: str, events: dict[str, str], payload: Payload) -> HookEvent | None:
+    """The event with the fields that most hosts spell as Claude Code does."""
+    for known, kind in (*events.items(), *CLAUDE_EVENTS.items()):
+        if known.lower() == name.lower():
+            event = HookEvent(host, kind, known)
+            event.session = text(payload, "session_id")
+            event.cwd = text(payload, "cwd")
+            event.transcript = text(payload, "transcript_path")
+            event.reason = text(payload, "reason", "source")
+            event.call_id = text(payload, "tool_use_id")
+            event.prompt = text(payload, "prompt") if kind == PROMPT else ""
+            return event
+    return None
+
+
+def text(holder: Payload, *keys: str) -> str:
+    """The first of these fields that holds text."""
+    for key in keys:
+        if (value := holder.get(key)) and isinstance(value, str):
+            return value
+    return ""
+
+
+def fields(holder: Payload, *keys: str) -> Payload:
+    """The first of these fields that holds an object, as such or as a JSON string."""
+    for key in keys:
+        value = holder.get(key)
+        if isinstance(value, str) and value.startswith("{"):
+            try:
+                value = json.loads(value)
+            except (ValueError, RecursionError):
+                continue
+        if isinstance(value, dict):
+            return value
+    return {}
+
+
+def skill_at(path: str) -> str:
+    """The name of the skill whose SKILL.md this is, if it lies in a folder of skills."""
+    *folders, name = path.replace("\\", "/").split("/")
+    in_root = any(folder.startswith("skill") for folder in folders[:-1])
+    return folders[-1] if in_root and name.lower() == "skill.md" else ""
+
+
+def as_json(**values: object) -> str:
+    """The values that are not empty, or nothing if all are."""
+    given = {key: value for key, value in values.items() if value}
+    return json.dumps(given) if given else ""
+
+
+def claude_reply(event: HookEvent, say: Say) -> str:
+    """Claude Code's form, which Codex and Gemini CLI share."""
+    reaches_model = say.to_model and event.kind in (SESSION_START, PROMPT, AFTER_TOOL)
+    context = {"hookEventName": event.name, "additionalContext": say.to_model}
+    return as_json(hookSpecificOutput=reaches_model and context, systemMessage=say.to_user)
+
+
+def claude_entry(command: str, timeout: int, matcher: str = "") -> Payload:
+    hooks = [{"type": "command", "command": command, "timeout": timeout}]
+    return {"matcher": matcher, "hooks": hooks} if matcher else {"hooks": hooks}
+
+
+def shell_line(command: Sequence[str]) -> str:
+    """For sh. On Windows, the spelling that Git Bash and cmd both read."""
+    import shlex
+
+    if sys.platform != "win32":
+        return shlex.join(command)
+    words = [word.replace("\\", "/") for word in command]
+    return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
+
+
+def powershell_line(command: Sequence[str]) -> str:
+    program = command[0].replace("'", "''")
+    return f"& '{program}' {' '.join(command[1:])}"
+
+
+def native_line(command: Sequence[str]) -> str:
+    """For a host that runs hooks in PowerShell on Windows."""
+    return powershell_line(command) if sys.platform == "win32" else shell_line(command)

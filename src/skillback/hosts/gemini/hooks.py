@@ -1,0 +1,66 @@
+"""Gemini CLI's hooks."""
+
+from __future__ import annotations
+
+import os
+
+from skillback.hosts import dialect
+from skillback.hosts.dialect import fields, text
+from skillback.model.hook_event import (
+    AFTER_TOOL,
+    PROMPT,
+    SESSION_END,
+    SESSION_START,
+    STOP,
+)
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.common.home import Home
+    from skillback.hosts.dialect import Additions, Payload
+    from skillback.model.hook_event import HookEvent, Say
+
+EVENTS = {
+    "SessionStart": SESSION_START,
+    "BeforeAgent": PROMPT,
+    "AfterTool": AFTER_TOOL,
+    "AfterAgent": STOP,
+    "SessionEnd": SESSION_END,
+}
+ALWAYS: tuple[str, ...] = (SESSION_START, SESSION_END)
+STILL_NEEDED = "Gemini CLI runs hooks only in folders that you trust."
+NEW_FILE: Payload = {}
+
+
+def parse(name: str, payload: Payload) -> HookEvent | None:
+    event = dialect.new_event("gemini", name, EVENTS, payload)
+    if event is None:
+        return None
+    # What a hook said at the session's start comes back in front of the first prompt.
+    while event.prompt.startswith("<hook_context>"):
+        event.prompt = event.prompt.partition("</hook_context>")[2].lstrip()
+    if event.kind == AFTER_TOOL and not fields(payload, "tool_response").get("error"):
+        tool, arguments = text(payload, "tool_name"), fields(payload, "tool_input")
+        if tool == "activate_skill":
+            event.skill = text(arguments, "name")
+        elif tool == "read_file":
+            event.skill = dialect.skill_at(text(arguments, "file_path"))
+    return event
+
+
+def reply(event: HookEvent, say: Say) -> str:
+    return dialect.claude_reply(event, say)
+
+
+def settings_file(home: Home, project: str | None) -> str:
+    return os.path.join(project or home.folder("GEMINI_CLI_HOME"), ".gemini", "settings.json")
+
+
+def settings(commands: dict[str, list[str]]) -> Additions:
+    additions: Additions = []
+    milliseconds = dialect.TIMEOUT_SECONDS * 1000
+    for name, command in commands.items():
+        matcher = "activate_skill|read_file" if name == "AfterTool" else ""
+        entry = dialect.claude_entry(dialect.native_line(command), milliseconds, matcher)
+        additions.append((("hooks", name), entry))
+    return additions

@@ -1,0 +1,1 @@
+"""Kiro, from its documentation and from what users have published."""

@@ -1,0 +1,87 @@
+"""Kiro's tools and results, as its hooks and its transcripts give them. Hooks use this module."""
+
+from __future__ import annotations
+
+from skillback.hosts.dialect import text
+from skillback.model.hook_event import ToolResult
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.hosts.dialect import Payload
+
+_TOOLS = {
+    **dict.fromkeys(("execute_bash", "execute_pwsh", "execute_cmd", "shell"), "shell"),
+    **dict.fromkeys(("read_file", "read_files", "read", "fs_read"), "read"),
+    **dict.fromkeys(("fs_write", "fs_append", "write", "str_replace", "delete_file"), "edit"),
+    **dict.fromkeys(("grep", "glob", "grep_search", "file_search", "list_directory"), "search"),
+    **dict.fromkeys(("web_fetch", "web_search"), "fetch"),
+    "disclose_context": "skill",
+}
+_REJECTED = ("tool use was denied", "tool use was rejected", "user rejected", "user denied")
+_CANCELLED = ("tool use was cancelled", "tool execution was cancelled")
+_FOLDER = "Skill directory:"
+
+
+def result_of(name: str, arguments: Payload, response: object, succeeded: object) -> ToolResult:
+    """`response` is text, a `{success, result}` object or a list of blocks, by Kiro's version."""
+    tool = _TOOLS.get(name.lower(), "other")
+    texts: list[str] = []
+    facts: Payload = {"success": succeeded}
+    _gather(response, texts, facts)
+    output = "\n".join(texts).strip()
+    code = None
+    if tool == "shell":
+        before, _, last = output.rpartition("Exit Code:")
+        if (code := _number(last if "Exit Code:" in output else "")) is not None:
+            output = before.removeprefix("Output:").strip()
+        else:
+            code = _number(str(facts.get("exit_status", "")).rpartition(" ")[2])
+    outcome = "failed" if code or facts["success"] is False else "ok"
+    if code is None and outcome == "failed":
+        opening = output[:40].lower()
+        outcome = "rejected" if any(words in opening for words in _REJECTED) else outcome
+        outcome = "aborted" if opening.startswith(_CANCELLED) else outcome
+    elif code is not None and code < 0:
+        outcome = "aborted"  # the IDE could not tell how the command ended
+    return ToolResult(tool, _target(tool, arguments), outcome, output, code)
+
+
+def loaded_skill(result: ToolResult) -> tuple[str, str]:
+    """The name and folder of the skill that a call loaded. The tool also loads other context."""
+    first_line = result.output.partition("\n")[0]
+    if result.tool != "skill" or result.outcome != "ok" or not first_line.startswith(_FOLDER):
+        return "", ""
+    folder = first_line.removeprefix(_FOLDER).strip().rstrip("/\\")
+    return result.target or folder.replace("\\", "/").rpartition("/")[2], folder
+
+
+def _target(tool: str, arguments: Payload) -> str:
+    if tool in ("shell", "skill"):
+        return text(arguments, "command" if tool == "shell" else "name")
+    several = arguments.get("operations") or arguments.get("paths")
+    paths = [
+        text(item, "path") if isinstance(item, dict) else str(item)
+        for item in (several if isinstance(several, list) else [])
+    ]
+    return "\n".join(paths) or text(arguments, "path", "file_path", "targetFile", "url")
+
+
+def _gather(value: object, texts: list[str], facts: Payload, depth: int = 6) -> None:
+    if isinstance(value, str):
+        texts.append(value)
+    elif isinstance(value, list) and depth:
+        for item in value:
+            _gather(item, texts, facts, depth - 1)
+    elif isinstance(value, dict) and depth:
+        for key, item in value.items():
+            if key in ("success", "exit_status"):
+                facts[key] = item
+            elif key != "kind":
+                _gather(item, texts, facts, depth - 1)
+
+
+def _number(written: str) -> int | None:
+    try:
+        return int(written)
+    except ValueError:
+        return None

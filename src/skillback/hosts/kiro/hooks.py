@@ -1,0 +1,91 @@
+"""Kiro's hooks, from its documentation. It has no event for a session's end."""
+
+from __future__ import annotations
+
+import os
+
+from skillback.hosts import dialect
+from skillback.hosts.dialect import fields, text
+from skillback.hosts.kiro.calls import loaded_skill, result_of
+from skillback.model.hook_event import (
+    AFTER_TOOL,
+    PROMPT,
+    SESSION_START,
+    STOP,
+)
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.common.home import Home
+    from skillback.hosts.dialect import Additions, Payload
+    from skillback.model.hook_event import HookEvent, Say
+
+EVENTS = {
+    "SessionStart": SESSION_START,
+    "UserPromptSubmit": PROMPT,
+    "PostToolUse": AFTER_TOOL,
+    "Stop": STOP,
+}
+ALWAYS: tuple[str, ...] = (SESSION_START, PROMPT, AFTER_TOOL, STOP)
+STILL_NEEDED = "Kiro CLI 2 and IDE 0.x do not read this file. For CLI 2, see docs/install.md."
+NEW_FILE: Payload = {"version": "v1"}
+
+_OLDER_EVENTS = {"agentSpawn": SESSION_START, "promptSubmit": PROMPT, "agentStop": STOP}
+
+
+def parse(name: str, payload: Payload) -> HookEvent | None:
+    event = dialect.new_event("kiro", name, EVENTS | _OLDER_EVENTS, payload)
+    if event is None:
+        return None
+    if event.kind == PROMPT:
+        event.prompt = event.prompt or os.environ.get("USER_PROMPT", "")
+    if not event.session and (event.prompt or "hook_event_name" in payload):
+        event.cwd = event.cwd or os.getcwd()
+        event.session = _stand_in_session(event.cwd)
+    if event.kind == AFTER_TOOL:
+        tool, arguments = text(payload, "tool_name"), fields(payload, "tool_input")
+        event.result = result = result_of(tool, arguments, payload.get("tool_response"), None)
+        was_read = result.tool == "read" and result.outcome == "ok"
+        event.skill = dialect.skill_at(result.target) if was_read else loaded_skill(result)[0]
+    elif event.kind == STOP:
+        event.transcript = _transcript(event.session)
+    return event
+
+
+def reply(event: HookEvent, say: Say) -> str:
+    # Text from a Stop hook has been taken for the user's answer.
+    return say.to_model if event.kind in (SESSION_START, PROMPT) else ""
+
+
+def settings_file(home: Home, project: str | None) -> str:
+    root = os.path.join(project, ".kiro") if project else home.folder("KIRO_HOME", ".kiro")
+    return os.path.join(root, "hooks", "skillback.json")
+
+
+def settings(commands: dict[str, list[str]]) -> Additions:
+    additions: Additions = []
+    for name, command in commands.items():
+        # Kiro blocks the prompt if a hook fails, as it would once skillback is deleted.
+        action = {"type": "command", "command": f"{dialect.shell_line(command)} || exit 0"}
+        entry = {"name": f"skillback {name}", "trigger": name, "action": action}
+        additions.append((("hooks",), {**entry, "timeout": dialect.TIMEOUT_SECONDS}))
+    return additions
+
+
+def _stand_in_session(cwd: str) -> str:
+    """Early versions send no session id. A day in one folder then counts as a session."""
+    import time
+    from zlib import crc32
+
+    return f"day-{time.strftime('%Y%m%d')}-{crc32(cwd.encode(errors='replace')):08x}"
+
+
+def _transcript(session: str) -> str:
+    from skillback.common.home import Home
+
+    folder = os.path.join(Home().folder("KIRO_HOME", ".kiro"), "sessions")
+    if not os.path.isdir(folder) or not session.replace("-", "").replace("_", "").isalnum():
+        return ""
+    paths = [os.path.join(folder, name, session, "messages.jsonl") for name in os.listdir(folder)]
+    paths.append(os.path.join(folder, "cli", f"{session}.jsonl"))
+    return next(filter(os.path.isfile, paths), "")

@@ -1,0 +1,92 @@
+"""OpenCode has no hooks, so a small plugin passes its callbacks' arguments on to one."""
+
+from __future__ import annotations
+
+import os
+
+from skillback.hosts import dialect
+from skillback.hosts.dialect import fields, text
+from skillback.model.hook_event import (
+    AFTER_TOOL,
+    PROMPT,
+    SESSION_START,
+    STOP,
+)
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.common.home import Home
+    from skillback.hosts.dialect import Payload
+    from skillback.model.hook_event import HookEvent, Say
+
+EVENTS = {
+    "session.created": SESSION_START,
+    "chat.message": PROMPT,
+    "tool.execute.after": AFTER_TOOL,
+    "command.execute.before": AFTER_TOOL,
+    "session.idle": STOP,
+}
+ALWAYS: tuple[str, ...] = (SESSION_START, STOP)
+STILL_NEEDED = ""
+NEW_FILE: Payload = {}
+
+
+def parse(name: str, payload: Payload) -> HookEvent | None:
+    given = fields(payload, "input")
+    announced = fields(given, "event")
+    name = text(announced, "type") if name == "event" else name.removeprefix("event.")
+    event = dialect.new_event("opencode", name, EVENTS, payload)
+    properties = fields(announced, "properties")
+    session = fields(properties, "info")
+    if event is None or session.get("parentID"):
+        return None
+    event.session = text(given, "sessionID") or text(properties, "sessionID") or text(session, "id")
+    event.cwd = text(session, "directory") or text(payload, "directory")
+    event.transcript = _database()
+    event.call_id = text(given, "callID")
+    tool, arguments = text(given, "tool"), fields(given, "args")
+    if event.kind == PROMPT:
+        event.prompt = _typed(fields(payload, "output").get("parts"))
+    elif tool == "skill":
+        event.skill = text(arguments, "name")
+    elif tool == "read":
+        event.skill = dialect.skill_at(text(arguments, "filePath"))
+    else:
+        event.skill = text(given, "command")
+    return event
+
+
+def reply(event: HookEvent, say: Say) -> str:
+    return dialect.as_json(model=event.kind != STOP and say.to_model, user=say.to_user)
+
+
+def settings_file(home: Home, project: str | None) -> str:
+    root = os.path.join(home.folder("XDG_CONFIG_HOME", ".config"), "opencode")
+    root = os.path.join(project, ".opencode") if project else root
+    return os.path.join(root, "plugins", "skillback.js")
+
+
+def settings(commands: dict[str, list[str]]) -> str:
+    import json
+
+    from skillback.common.files import read_text
+
+    rows = "".join(f"  {json.dumps(name)}: {json.dumps(run)},\n" for name, run in commands.items())
+    plugin = read_text(os.path.join(os.path.dirname(__file__), "plugin.js"))
+    return plugin.replace("const COMMANDS = {}", f"const COMMANDS = {{\n{rows}}}")
+
+
+def _database() -> str:
+    from skillback.common.home import Home
+
+    folder = Home().folder("XDG_DATA_HOME", ".local", "share")
+    return os.path.join(folder, "opencode", os.environ.get("OPENCODE_DB") or "opencode.db")
+
+
+def _typed(parts: object) -> str:
+    parts = parts if isinstance(parts, list) else []
+    own = [part for part in parts if isinstance(part, dict) and not part.get("synthetic")]
+    typed = "\n".join(text(part, "text") for part in own if part.get("type") == "text")
+    # After `/name`, the skill's body and two lines about its folder come before the typed words.
+    _, is_skill, rest = typed.rpartition("\nRelative paths in this skill")
+    return rest.partition("\n")[2].strip() if is_skill else typed
