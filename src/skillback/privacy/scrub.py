@@ -68,6 +68,12 @@ def secret_categories(text: str) -> list[str]:
     return sorted({category for _, _, category in _spans(text, _secrets)})
 
 
+def check_patterns(patterns: "Iterable[str]") -> None:
+    """Raises SkillbackError for the first that is not a regular expression."""
+    for pattern in patterns:
+        _compiled(pattern)
+
+
 def _listed(items: "Iterable[str]") -> list[str]:
     return [items] if isinstance(items, str) else list(items)
 

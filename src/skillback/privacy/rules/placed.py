@@ -21,7 +21,7 @@ _DESCRIPTIONS = words(
     "good okay ready done gone here there below above different same random unique private public "
     "plaintext mandatory necessary temporary reset stale read used what something nothing enough"
 )
-_DESCRIPTION_ENDS = ("ed", "ing", "ly", "ble", "ive", "ous", "al", "ent", "ant", "where")
+_DESCRIPTION_ENDS = ("ed", "ing", "ly", "able", "ible", "ive", "ous", "al", "ent", "ant", "where")
 _SMALL_WORDS = words("the for and with from your that this must are not use see will can when")
 
 
@@ -74,6 +74,14 @@ URL_RULES = (
         _is_url_password,
     ),
     Rule("url-password", "@", r"://([\w-]{16,}+)(?::[\w-]{0,20})?@", _is_key),
+    Rule(
+        "url-password",
+        "@",
+        r"""(?<![\w/:.-])[\w.-]{1,40}+:([^\s:@/"'`]{6,100}+)"""
+        r"""@[A-Za-z\d][\w.-]*+:\d{2,5}\b""",
+        is_unlike_a_word,
+    ),
+    Rule("named-secret", "?code=|&code=", r"[?&]code=([\w%./~-]{16,}+)", _is_key),
     Rule("url-password", "@tcp(", r"\w:([^\s:]{1,100})@tcp\(", _is_url_password),
 )
 HEADER_RULES = (
@@ -103,6 +111,21 @@ COMMAND_RULES = (
     _flag("redis-cli|valkey-cli", "-a "),
     _flag("ldapsearch|ldapadd|ldapmodify|ldapwhoami|add-generic-password", "-w "),
     _flag("ssh-keygen", "-N "),
+    _flag("xfreerdp", "/p:"),
+    _flag("nmcli", "password "),
+    _flag("smbclient|rpcclient", r"-U ?[^\s%]{1,60}+%"),
+    Rule(
+        "password",
+        "net user |add_user |change_password ",
+        rf"(?:\bnet user|ctl add_user|ctl change_password) \S++ (?!/){ARGUMENT}",
+        is_literal,
+    ),
+    Rule(
+        "password",
+        "auth |enable secret",
+        rf"(?:\bAUTH|enable secret(?: \d)?) {_WORD}",
+        is_unlike_a_word,
+    ),
     _flag("secret set", "--body[ =]|-b "),
     Rule("password", "sshpass", rf"\bsshpass -p ?{ARGUMENT}", is_literal),
     Rule(
@@ -131,6 +154,12 @@ COMMAND_RULES = (
     Rule("named-secret", "login|token", r"\b(?:login|add-authtoken) ([\w.-]{20,}+)", _is_key),
 )
 CODE_RULES = (
+    Rule(
+        "password",
+        "getconnection(",
+        rf"getConnection\([^\n]{{1,200}}?, ?[^,\n]{{1,80}}+, ?{_STRING}\)",
+        is_literal,
+    ),
     Rule(
         "password",
         "identified |password '",
@@ -173,10 +202,24 @@ PROSE_RULES = (
         "passw|passphrase|passcode|pw ",
         r"(?i)\b(?:password|passphrase|passcode|passwd|pw)"
         r"(?:(?: (?:for|of|on|to)(?: [^\s:]{1,40}){1,5}?)?"
-        r"(?::| is| was| to| should be)(?: now)?:?)?"
+        r"(?::|'s| is| was| to| should be)(?: now)?:?)?"
         rf" {_WORD}",
         is_unlike_a_word,
     ),
+    Rule(
+        "password",
+        " as the pass| as my pass| as pass| is the pass| is my pass| for the pass",
+        rf"(?<!\S){_WORD}[`\"'”]? (?:as|is|for) (?:the |my )?pass(?:word|phrase)\b",
+        is_unlike_a_word,
+    ),
+    Rule(
+        "password",
+        "contraseña|mot de passe|passwort|senha|пароль|密码|パスワード",
+        r"(?i)(?:contraseña|mot de passe|passwort|senha|пароль|密码|パスワード)"
+        r"(?: (?:es|est|ist|lautet|é)|[是为は])? ?[:：]? ?([!-~]{5,100}[\w!#$%](?<=[!-~]))",
+        is_unlike_a_word,
+    ),
+    Rule("password", "pin is |pin: |pin=", r"\b(?:PIN|[Mm]y pin)(?: is |: |=)(\d{4,8})\b"),
     Rule(
         "password",
         "credentials|creds|login|log in",
@@ -188,7 +231,7 @@ PROSE_RULES = (
         "named-secret",
         "key |token |secret ",
         r"(?i)(?:\b(?:api|access|secret|license|my|this|the|new) key|\btoken|\bsecret)"
-        r"""(?: is| was)?:? [`"']?([\w+/=-]{16,}+)""",
+        r"""(?:(?: for(?: \S{1,40}+){1,4}?)?(?::| is:?| was))? [`"']?([\w+/=-]{16,}+)""",
         _is_key,
     ),
 )

@@ -23,9 +23,15 @@ _NOT_A_MACHINE = words(
     "localhost host hostname server example domain your-server remote url path api app web db "
     "host.docker.internal gateway.docker.internal metadata.google.internal cluster.local"
 )
+# Services that give each customer a name of their own.
+_TENANT_DOMAINS = (
+    "atlassian.net", "mongodb.net", "supabase.co", "database.windows.net", "database.azure.com",
+    "vault.azure.net", "azurecr.io", "sharepoint.com", "okta.com", "snowflakecomputing.com",
+    "aws.neon.tech", "cloud.databricks.com", "trycloudflare.com",
+)  # fmt: skip
 _CODE_BEFORE_A_DOT = words(
     "threading self this settings config env claude agents git docker-compose compose vite "
-    "storage chrome browser window process pytest options opts args props ctx req res module"
+    "storage chrome browser window process pytest django options opts args props ctx req res module"
 )
 _PUBLIC_RESOLVERS = words("8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 1.2.3.4 169.254.169.254")
 _NOBODYS_ADDRESSES = ("0.", "127.", "255.")
@@ -47,10 +53,23 @@ def _is_someones(path: str) -> bool:
     return len(parts) < 2 or (parts[1] not in _NOBODY and parts[1].strip(".") != "")
 
 
+def _is_path_with_spaces(quoted: str) -> bool:
+    """Not a command or a sentence that only starts with a path."""
+    last = quoted.replace("\\", "/").rpartition("/")[2]
+    is_one_path = " -" not in quoted.replace(" - ", "") and last.count(" ") <= 2
+    return is_one_path and _is_someones(quoted)
+
+
 def _is_machine(host: str) -> bool:
     host = host.lower().rpartition("@")[2]
     is_stand_in = host in _NOT_A_MACHINE or host in _EXAMPLE_DOMAINS
     return not is_stand_in and not host.startswith(("127.", "0.", "your", "my-"))
+
+
+def _is_named_machine(host: str) -> bool:
+    """Whether a word where a host belongs is one. A name with dots is left to the other rules."""
+    is_name = has_digit(host) or (host.islower() and "-" in host)
+    return is_name and "." not in host.rstrip(".") and "_" not in host and _is_machine(host)
 
 
 def _is_private_name(host: str) -> bool:
@@ -62,13 +81,14 @@ def _is_ssh_target(target: str) -> bool:
     return not target.startswith("git@") and _is_machine(target)
 
 
-def _is_ipv4(found: str) -> bool:
-    address = found.partition("/")[0]
+def _is_ipv4(address: str) -> bool:
     numbers = [int(number) for number in address.split(".")]
     if max(numbers) > 255 or address.startswith(_NOBODYS_ADDRESSES) or address in _PUBLIC_RESOLVERS:
         return False
     is_private = numbers[0] == 10 or numbers[:2] == [192, 168]
-    return numbers[2:] != [0, 0] and (is_private or max(numbers) > 20)  # else a range or a version
+    return numbers[2:] != [0, 0] and (
+        is_private or max(numbers[:3]) > 20
+    )  # else a range or a version
 
 
 def _is_ipv6(address: str) -> bool:
@@ -86,15 +106,22 @@ RULES = (
     ),
     Rule(
         "path",
-        "/home|\\home|%2fhome|/users|\\users|%2fusers|%5cusers|documents and settings",
+        "/media/|/home|\\home|%2fhome|/users|\\users|%2fusers|%5cusers|documents and settings",
         r"(?:(?:\b[A-Za-z](?::|%3[Aa])|/mnt/[a-z]|/cygdrive/[a-z]|(?<![\w/])/[a-z])"
         rf"{_SLASH}(?i:users|documents and settings)"
         rf"|(?:(?<![\w.~}}\]>)*@-])|(?<=\\[nrt])|(?<= -[A-Za-z])"
-        r"|(?<=%[23][0ADF])|/var|/usr|/export|/Data)"
-        rf"{_SLASH}(?:home|Users)|\\home)"
+        r"|(?<=%[23][0ADF])|/(?:var|usr|export|[Dd]ata|nfs|net|mnt|Volumes/[\w-]{1,40}+))"
+        rf"{_SLASH}(?:home|Users)|\\home|(?<![\w.-])/(?:run/)?media(?=/[a-z]\w*+/[A-Z])"
+        r"|/users(?=/[\w.-]{1,40}+/(?:Desktop|Documents|Downloads|Library|\.\w)))"
         rf"{_SLASH}{_IN_NAME}++(?:(?:(?: |%20|\\ |'){_IN_NAME}++){{1,2}}(?={_SLASH})"
         rf"| [A-Z]\w+(?=[\"']))?{REST_OF_PATH}",
         _is_someones,
+    ),
+    Rule(
+        "path",
+        "/home/|/users/|\\users\\",
+        r"""(?<=["'])(?:/home|(?:[A-Za-z]:)?[/\\]{1,2}Users)[/\\][^"'\n:$<]{1,300}+(?=["'])""",
+        _is_path_with_spaces,
     ),
     Rule("path", "/root/", rf"(?<![\w.~/}}>-])/root/{_IN_NAME}++{REST_OF_PATH}"),
     # Agent hosts name a project's folder after its path, with dashes for slashes.
@@ -119,11 +146,20 @@ RULES = (
     ),
     Rule(
         "host",
-        "internal.|corp.|intra|.int.",
-        rf"{_HOST_EDGE}(?:{_LABEL}\.){{0,6}}(?:internal|corp|intranet|intra|int)\."
+        "internal.|corp.|intra|.int.|staging|prod|uat.|vpn.|bastion|jenkins.",
+        rf"{_HOST_EDGE}(?:{_LABEL}\.){{0,6}}(?:[a-z0-9]{{1,30}}+-){{0,3}}"
+        r"(?:internal|corp|intranet|intra|int|staging|prod|uat|vpn|bastion|jenkins)"
+        r"(?:-[a-z0-9]{1,30}+){0,3}\."
         rf"(?:{_LABEL}\.){{1,4}}(?:com|net|org|io|dev|co|cloud|ai|edu|gov|uk|de|fr)(?![\w(-]|\.\w)",
         _is_private_name,
     ),
+    Rule(
+        "host",
+        "|".join(_TENANT_DOMAINS),
+        rf"{_HOST_EDGE}(?:{_LABEL}\.){{1,6}}(?:{'|'.join(map(re.escape, _TENANT_DOMAINS))})\b",
+        _is_machine,
+    ),
+    Rule("host", ".dkr.ecr.", r"\b\d{12}\.dkr\.ecr\.[\w-]++\.amazonaws\.com"),
     Rule(
         "host",
         "://",
@@ -145,9 +181,17 @@ RULES = (
     ),
     Rule(
         "host",
-        "ssh |host|server",
-        r"""(?:\bssh|(?i:host(?:name)?|server)["']? ?[:=]|--host|HostName|resolve host:?) ?["']?"""
-        r"([A-Za-z][A-Za-z0-9]*+(?:-[A-Za-z0-9]++)*(?<=\d))(?![\w.(-])",
+        "ssh |scp |host|server|enotfound| -h ",
+        r"""(?:\bssh(?= [\w-]*\d)|(?i:host(?:name)?|server)["']? ?[:=]|--host|HostName"""
+        r"""|resolve host(?:name)?:?|ENOTFOUND"""
+        r"""|\b(?:psql|pg_dump|mysql|redis-cli)\b[^\n]{0,100}? -h) ?["']?"""
+        r"([A-Za-z][\w.-]{0,100}+)(?![(@/])",
+        _is_named_machine,
+    ),
+    Rule(
+        "host",
+        "scp |rsync ",
+        r"\b(?:scp|rsync) [^\n:@]{0,100}?(?<= )([A-Za-z][\w.-]{1,100}+):(?!//)",
         _is_machine,
     ),
     Rule("host", "ip-0|ec2-0", r"\b(?:ip|ec2)(?:-\d{1,3}){4}\b"),
@@ -155,14 +199,14 @@ RULES = (
         "ip-address",
         "0.0.0|0.00.0|0.000.0",
         rf"{EDGE}(?<!\d\.)(?<![=~<>]=)(?<![Vv]ersion[ =:])(?<![Vv]ersion: )(?<![Vv]ersion=\")"
-        r"(?<!ersion\": \")(?<![a-z][/-])(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})"
+        r"(?<!ersion\": \")(?<![a-z]-)(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})"
         r"(?!\w|\.\d|-[a-z])",
         _is_ipv4,
     ),
     Rule(
         "ip-address",
-        "/00.0|-00.0|/000.00|-000.00",
-        r"(?<=[a-z][/-])(?:10\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d{1,3}){2}(?!\w|\.\d)",
+        "-00.0|-000.00",
+        r"(?<=[a-z]-)(?:10\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d{1,3}){2}(?!\w|\.\d)",
         _is_ipv4,
     ),
     Rule("ip-address", "::", _IPV6, _is_ipv6),

@@ -6,7 +6,7 @@ digit or a capital after a letter, or two letters together that English does not
 
 import re
 
-from skillback.privacy.rules.rule import Span
+from skillback.privacy.rules.rule import Span, has_digit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,18 +32,47 @@ _PUBLIC_BEFORE = (
     r"(?i)(?:sha-?\d+|md5|\bh1|checksum|integrity|digest|fingerprint|public_?key)[\"' :=]{1,5}$"
     r"|;base64,$|(?:ssh-(?:rsa|ed25519|dss)|nistp\d+) $"
 )
-_PUBLIC_START = ("sha1-", "sha256-", "sha384-", "sha512-", "_ZN", "pk_live_", "pk_test_")
+_PUBLIC_START = (
+    "sha1-",
+    "sha256-",
+    "sha384-",
+    "sha512-",
+    "_ZN",
+    "pk_live_",
+    "pk_test_",
+    "/nix/store/",
+)
+# Further parts of the same token, as opposed to a file's ending or the next sentence.
+_DOTTED_TAIL = r"(?:\.(?=[\w-]{0,8}[\dA-Z_-])(?![A-Z][a-z]++(?![\w-]|\.\w))[\w-]{6,}+)++"
 
 
 def find(text: str) -> "Iterator[Span]":
     if len(text) < 2000 and max(map(len, text.split()), default=0) < _SHORTEST:
         return
+    done = 0
     for match in re.finditer(r"[A-Za-z0-9+/_-]{20,}+={0,2}", text):
         run, start = match[0], match.start()
-        if run.startswith(_PUBLIC_START) or not (found := _random_part(run)):
+        if start < done or run.startswith(_PUBLIC_START) or not (found := _random_part(run)):
             continue
-        if not re.search(_PUBLIC_BEFORE, text[max(0, start - 24) : start]):
-            yield start + found[0], start + found[1], CATEGORY
+        start, end = start + found[0], start + found[1]
+        is_ulid = re.fullmatch("0[0-9A-HJKMNP-TV-Z]{25}", text[start:end])
+        if not is_ulid and not re.search(
+            _PUBLIC_BEFORE, text[max(0, match.start() - 24) : match.start()]
+        ):
+            dotted = re.compile(_DOTTED_TAIL).match(text, end)
+            done = dotted.end() if dotted else end
+            yield start, done, CATEGORY
+    if any(map(text.__contains__, "!#$^*")):
+        for match in re.finditer(r"[A-Za-z0-9!#$%^&*@]{20,}+", text):
+            if _is_generated_password(match[0]):
+                yield *match.span(), CATEGORY
+
+
+def _is_generated_password(run: str) -> bool:
+    pieces = re.findall("[A-Za-z0-9]+", run)
+    is_mixed = has_digit(run) and run not in (run.lower(), run.upper())
+    has_signs = len(pieces) > 2 and any(map(run.__contains__, "!#$^*"))
+    return is_mixed and has_signs and sum(map(len, pieces)) >= 16 and _odd_share(pieces) >= 0.5
 
 
 def is_opaque(value: str) -> bool:
@@ -90,5 +119,5 @@ def _is_odd(first: str, second: str) -> bool:
         return first.isdigit() != second.isdigit()
     if first.islower() and second.isupper():
         return True
-    after = chr(ord(first) + 1)  # an alphabet written out is not random
-    return second != after and second.lower() not in _FOLLOWERS[first.lower()]
+    is_in_order = 0 <= ord(second) - ord(first) <= 1  # `xxxx` and `abcd` are not random
+    return not is_in_order and second.lower() not in _FOLLOWERS[first.lower()]

@@ -20,8 +20,9 @@ EDGE = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2}))"
 class Rule:
     """Removes the last group that took part in a match of `pattern`, or else the whole match.
 
-    The pattern is compiled and run only for lines that hold one of `hints` (parted by `|`) at
-    least `times` times. A `multiline` rule reads the whole text, if a hint is anywhere in it.
+    The pattern is compiled and run only for lines of `shortest` characters or more that hold one
+    of `hints` (parted by `|`) at least `times` times. A `multiline` rule reads the whole text,
+    if a hint is anywhere in it.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class Rule:
         accept: "Callable[[str], object] | None" = None,
         *,
         times: int = 1,
+        shortest: int = 0,
         multiline: bool = False,
     ) -> None:
         self.category = category
@@ -39,6 +41,7 @@ class Rule:
         self.pattern = pattern
         self.accept = accept
         self.times = times
+        self.shortest = shortest
         self.multiline = multiline
 
     def find(self, text: str, outlined: str) -> "Iterator[Span]":
@@ -57,7 +60,7 @@ class Rule:
             while (place := outlined.find(hint, end)) >= 0:
                 start = outlined.rfind("\n", 0, place) + 1
                 end = outlined.find("\n", place) + 1 or len(outlined)
-                if outlined.count(hint, place, end) >= self.times:
+                if end - start >= self.shortest and outlined.count(hint, place, end) >= self.times:
                     lines.add((start, end))
         return lines
 

@@ -23,6 +23,10 @@ def _is_unworded(token: str) -> bool:
     return (_has_long_piece(token) or is_opaque(token)) and not is_placeholder(token)
 
 
+def _is_no_word(token: str) -> bool:
+    return has_digit(token) or is_opaque(token)
+
+
 def _has_long_piece(token: str) -> bool:
     return any(len(piece) >= 20 for piece in token.replace("_", "-").replace(".", "-").split("-"))
 
@@ -59,8 +63,12 @@ RULES = (
         multiline=True,
     ),
     _prefixed("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_"),
-    _prefixed("gitlab-token", "glpat- glrt- gldt- glptt- glcbt- gloas- glsoat- glft- glagent-"),
-    _shaped("aws-access-key", "akia|asia|abia|acca", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}+"),
+    _prefixed(
+        "gitlab-token",
+        "glpat- glrt- gldt- glptt- glcbt- gloas- glsoat- glft- glagent- glimt- glffct-",
+    ),
+    _shaped("aws-access-key", "akia", r"AKIA[A-Z0-9]{16,}+"),
+    Rule("aws-access-key", "asia|abia", rf"{EDGE}A[SB]IA[A-Z0-9]{{16,}}+", _is_no_word),
     _prefixed("aws-access-key", "ABSK bedrock-api-key-", 40, "[A-Za-z0-9+/]"),
     _prefixed("slack-token", "xoxb- xoxp- xoxa- xoxc- xoxd- xoxe- xoxr- xoxs- xoxe.xox xapp-", 10),
     _prefixed("google-api-key", "AIza AQ. ya29. GOCSPX- 1//0", 24),
@@ -80,13 +88,15 @@ RULES = (
     _shaped("provider-token", "sk0|ska|skb|skc|skd|ske|skf", r"SK[0-9a-f]{32}\b"),  # Twilio
     _shaped("provider-token", "-us0", r"[0-9a-f]{32}-us\d\d?\b"),  # Mailchimp
     _shaped("provider-token", ".atlasv1.", r"[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+"),
+    Rule("provider-token", "pat", r"\bpat[A-Za-z0-9]{14}\.[0-9a-f]{64}", shortest=82),  # Airtable
     _shaped("provider-token", "q~", r"[\w.~-]{3}\dQ~[\w.~-]{30,}+"),  # Microsoft Entra
+    _shaped("provider-token", "pat-na0|pat-eu0", r"pat-\w{3}-[0-9a-f-]{36}"),  # HubSpot
     Rule("provider-token", "0:aa", rf"(?<!\d)\d{{8,12}}:AA{_BODY}{{30,}}+"),  # Telegram
     Rule(
         "webhook-url",
-        "hooks",
+        "hooks.|/webhook",
         r"(?:hooks\.slack\.com/(?:services|workflows|triggers)|hooks\.zapier\.com/hooks/catch"
-        r"|discord(?:app)?\.com/api/webhooks)/([\w/-]{12,}+)",
+        r"|discord(?:app)?\.com/api/webhooks|office\.com/webhook(?:b2)?)/([\w/@-]{12,}+)",
         _is_issued,
     ),
     Rule(
