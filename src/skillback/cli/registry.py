@@ -10,6 +10,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "uses": "Every use of a skill, oldest first",
         "scan": "Update the index only",
     },
+    "Tell the author": {
+        "scrub": "Remove secrets and private details from a file",
+    },
     "Adapt": {
         "feedback": "Detect pushback in a prompt",
     },

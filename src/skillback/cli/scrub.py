@@ -13,7 +13,9 @@ from skillback.common.text import listing, printable
 from skillback.privacy.scrub import SECRET_CATEGORIES, check_patterns, scrub_text
 
 
-def _patterns(_ctx: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+def _patterns(
+    _ctx: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
     try:
         check_patterns(given)
     except SkillbackError as error:
@@ -31,7 +33,9 @@ def _patterns(_ctx: click.Context, _option: click.Parameter, given: tuple[str, .
 @click.option(
     "--term", "terms", multiple=True, help="Also remove this word, in any case. Repeatable."
 )
-@click.option("--terms-file", metavar="FILE", help="More terms, one a line; # starts a comment line.")
+@click.option(
+    "--terms-file", metavar="FILE", help="More terms, one a line; # starts a comment line."
+)
 @click.option(
     "--pattern",
     "patterns",

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 _SECRET_RULES = (*tokens.RULES, *placed.RULES)
 # Where finds overlap, the category that comes first here names them.
 SECRET_CATEGORIES = tuple(
-    dict.fromkeys([rule.category for rule in _SECRET_RULES] + ["named-secret", randomness.CATEGORY])
+    dict.fromkeys(
+        [rule.category for rule in _SECRET_RULES if rule.category != "named-secret"]
+        + ["named-secret", randomness.CATEGORY]
+    )
 )
 _PRIVATE_CATEGORIES = (
     "path", "email", "host", "ip-address", "mac-address", "domain-term", "custom", "user-name",

@@ -1,6 +1,6 @@
 """Invented lines for measuring the scrubber, filled in from a seed so that no secret is stored.
 
-A line of the two text files is `kind | template`. In a template `‹name:length›` is a random
+A line of the text files is `kind | template`. In a template `‹name:length›` is a random
 value, `⟦…⟧` is what must go, and `⏎` is a line break.
 """
 
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 USER, HOST, GIT_NAME = "mokafor", "quillbox", "Maren Okafor"
+SENSITIVE, HARMLESS = ("sensitive", "sensitive-messy"), ("harmless", "harmless-messy")
 PIECE = 6  # a secret has leaked if this many of its characters in a row are left
 
 BASE62 = string.ascii_letters + string.digits

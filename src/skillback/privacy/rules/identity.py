@@ -64,7 +64,7 @@ def _places(term: str, lowered: str) -> "Iterator[tuple[int, int]]":
     parts = term.split()
     if not parts or not all(map(lowered.__contains__, parts)):
         return
-    for match in re.finditer(r"(?:[\s._+-]|%20){1,40}+".join(map(re.escape, parts)), lowered):
+    for match in re.finditer(r"(?:[\s._+-]|%20){1,40}".join(map(re.escape, parts)), lowered):
         yield match.span()
 
 

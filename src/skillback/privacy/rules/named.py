@@ -38,7 +38,7 @@ _NEAR = (
     r"([^\s`|]{6,200}+)(?=`? {0,40}+(?:[|\r\n]|$))"
 )
 _QUOTED = (
-    r"""\\++"((?:[^"\\\n]|\\++[^"\n]){0,4000}+)\\++"|[bru]?"((?:[^"\\\n]|\\.){0,4000}+)\""""
+    r"""\\++"((?:[^"\\\n]|\\++[^"\n]){0,4000})\\++"|[bru]?"((?:[^"\\\n]|\\.){0,4000})\""""
     r"""|[bru]?'([^'\n]{0,4000}+)'|`([^`\n]{0,4000}+)`|[“‘]([^“‘”’\n]{0,4000}+)[”’]"""
 )
 # `;`, `&` and `,` end a bare value only where a space or another setting follows.
@@ -46,7 +46,7 @@ _BARE = r"""(?:[^\s"'`\\;&,]|[;&,](?![\w .-]{1,30}=)(?=[^\s;&"'])|\\(?![nrt"']))
 _BARE_BY_FORM = {"tag": r"[^<\r\n]+", "default": "[^}]+", "block": r"[^\r\n]+"}
 _SETTER = r"(?i)(?:\bENV|\bsetx?|\bsetenv|\bset -\w+|\bconfig|--global|#define) +$"
 _PROSE = words("flag option argument parameter is and or to instead missing invalid incorrect")
-_JUDGED = 200  # characters of a value; the rest is read only once the value is known to go
+_JUDGED = 100  # characters of a value; the rest is read only once the value is known to go
 
 
 def find(text: str, lowered: str) -> "Iterator[Span]":
@@ -55,7 +55,11 @@ def find(text: str, lowered: str) -> "Iterator[Span]":
         name, before = text[start:end], text[max(0, start - 16) : start]
         if start < done or _is_in_a_sentence(name, before, text[end : end + 16]):
             continue
-        if before.endswith(("/etc/", "? ")) or not (kind := kind_of(name)):
+        if (
+            before.endswith(("/etc/", "? "))
+            or _is_in_an_arn(name, before)
+            or not (kind := kind_of(name))
+        ):
             continue
         if found := _assigned(text, end, name, before, kind) or _near(text, end, kind):
             done = found[1]
@@ -69,6 +73,10 @@ def _is_in_a_sentence(name: str, before: str, after: str) -> bool:
         return len(after) < 16
     is_word = next_word[0] == " " and next_word[1].isalpha() and "=" not in after
     return is_word and not after.lower().startswith(" value") and not _is_set(name, before)
+
+
+def _is_in_an_arn(name: str, before: str) -> bool:
+    return name == "secret" and before.endswith(":") and before[-13:-1].isdigit()
 
 
 def _is_set(name: str, before: str) -> bool:
@@ -107,7 +115,8 @@ def _assigned(text: str, end: int, name: str, before: str, kind: str) -> tuple[i
     value = _trimmed(match[0])
     after = text[start + len(value) : start + len(value) + 40]
     is_data = form not in ("sign", "field") or (join[0] == "=" and name.isupper())
-    if not is_data and is_code(value, after):
+    is_attribute = before.endswith(("self.", "this.")) and value.isidentifier()
+    if is_attribute or (not is_data and is_code(value, after)):
         return None
     is_whole = _stands_alone(value, join[0], after, is_data)
     if not _is_secret(kind, value, is_whole=is_whole, is_quoted=is_data and form != "space"):

@@ -90,7 +90,7 @@ HEADER_RULES = (
         "auth-header",
         "authorization",
         r"""(?i)authorization[\\"'\]]{0,4} ?[:=,] ?[\\"']{0,3}"""
-        r"""(?:[a-z-]{3,12} )?([\w.~+/=:-]{8,}+)""",
+        r"""(?:[a-z-]{3,12} )?(?!AWS4-)([\w.~+/=:-]{8,}+)""",
         _is_credential,
     ),
     Rule("auth-header", "basic ", r"\bBasic ([A-Za-z0-9+/]{12,}+=*)", _is_key),
@@ -176,7 +176,7 @@ CODE_RULES = (
     Rule(
         "password",
         "machine ",
-        r"\bmachine \S++\s++login \S++\s++password (\S++)",
+        r"\bmachine \S++\s++login \S++\s++password ([^\s'\"]++)",
         is_literal,
         multiline=True,
     ),

@@ -7,7 +7,7 @@ from skillback.privacy.rules.rule import EDGE, Rule, has_digit, words
 _SLASH = r"(?:\\{0,4}/|\\{1,8}+|%2[Ff]|%5[Cc])"
 _IN_NAME = r"""[^\s/\\"'`<>|:;,()\[\]{}*?$%&=]"""
 _SPACED = rf"(?:(?: - | (?=[A-Z])|\\ |%20){_IN_NAME}++){{1,3}}(?={_SLASH})"
-REST_OF_PATH = rf"(?:{_SLASH}{_IN_NAME}*+(?:{_SPACED})?)*(?<![.!])"
+REST_OF_PATH = rf"(?:{_SLASH}{_IN_NAME}*(?:{_SPACED})?)*(?<![.!\\])"
 _LABEL = r"[A-Za-z0-9][A-Za-z0-9-]{0,62}+"
 _HOST_EDGE = r"(?:(?<![\w.-])|(?<=\*\.))"
 _IPV6 = r"(?<![\w:])(?i:[23f][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7})(?![\w:])"
@@ -34,7 +34,7 @@ _CODE_BEFORE_A_DOT = words(
     "storage chrome browser window process pytest django options opts args props ctx req res module"
 )
 _PUBLIC_RESOLVERS = words("8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 1.2.3.4 169.254.169.254")
-_NOBODYS_ADDRESSES = ("0.", "127.", "255.")
+_NOBODYS_ADDRESSES = ("0.", "127.", "255.", "2.5.29.")
 
 
 def _is_example(host: str) -> bool:
@@ -113,17 +113,18 @@ RULES = (
         r"|(?<=%[23][0ADF])|/(?:var|usr|export|[Dd]ata|nfs|net|mnt|Volumes/[\w-]{1,40}+))"
         rf"{_SLASH}(?:home|Users)|\\home|(?<![\w.-])/(?:run/)?media(?=/[a-z]\w*+/[A-Z])"
         r"|/users(?=/[\w.-]{1,40}+/(?:Desktop|Documents|Downloads|Library|\.\w)))"
-        rf"{_SLASH}{_IN_NAME}++(?:(?:(?: |%20|\\ |'){_IN_NAME}++){{1,2}}(?={_SLASH})"
+        rf"{_SLASH}{_IN_NAME}+(?:(?:(?: |%20|\\ |'){_IN_NAME}++){{1,2}}(?={_SLASH})"
         rf"| [A-Z]\w+(?=[\"']))?{REST_OF_PATH}",
         _is_someones,
     ),
     Rule(
         "path",
         "/home/|/users/|\\users\\",
-        r"""(?<=["'])(?:/home|(?:[A-Za-z]:)?[/\\]{1,2}Users)[/\\][^"'\n:$<]{1,300}+(?=["'])""",
+        r"""(?<=["'])(?:/home|(?:[A-Za-z]:)?[/\\]{1,2}Users)[/\\][^"'\n:$<]{1,300}(?<!\\)"""
+        r"""(?=\\*+["'])""",
         _is_path_with_spaces,
     ),
-    Rule("path", "/root/", rf"(?<![\w.~/}}>-])/root/{_IN_NAME}++{REST_OF_PATH}"),
+    Rule("path", "/root/", rf"(?<![\w.~/}}>-])/root/{_IN_NAME}+{REST_OF_PATH}"),
     # Agent hosts name a project's folder after its path, with dashes for slashes.
     Rule(
         "path",
@@ -134,12 +135,13 @@ RULES = (
     Rule(
         "path",
         "\\\\",
-        rf"(?<![\w\\:.])\\{{2,4}}+[A-Za-z][\w.$-]{{2,60}}+(?=\\{{1,2}}\w\w){REST_OF_PATH}",
+        rf"(?<![\w\\:.%}}])\\{{2,4}}+[A-Za-z][\w.$-]{{2,60}}+(?=\\{{1,2}}\w\w){REST_OF_PATH}",
     ),
     Rule(
         "host",
         ".internal|.local|.lan|.corp|.intra|.home.arpa|.ts.net|.svc|.consul|.ngrok|.amazonaws.com",
-        rf"{_HOST_EDGE}(?:{_LABEL}\.){{1,8}}(?:internal|local|localdomain|lan|corp|intranet|intra"
+        rf"{_HOST_EDGE}(?<!if )(?<!not )(?<!import )(?:{_LABEL}\.){{1,8}}"
+        r"(?:internal|local|localdomain|lan|corp|intranet|intra"
         r"|home\.arpa|ts\.net|svc|consul|ngrok(?:-free)?\.(?:io|app|dev)"
         r"|(?:rds|elb|cache|es|redshift|compute(?:-1)?)\.amazonaws\.com)(?![\w(-]|\.\w)",
         _is_private_name,
@@ -164,7 +166,7 @@ RULES = (
         "host",
         "://",
         rf"\b(?:https?|ssh|wss?|tcp|redis|postgres(?:ql)?|mysql|mongodb|amqp|ldaps?|smb)://"
-        rf"(?:[^\s/@]{{1,100}}+@)?({_LABEL})(?=[:/\s]|$)",
+        rf"(?:[^\s/@]{{1,100}}+@)?({_LABEL})(?=:\d++(?![^\s/]{{0,100}}@)|[/\s]|$)",
         _is_machine,
     ),
     Rule(

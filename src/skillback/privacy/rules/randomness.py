@@ -43,7 +43,7 @@ _PUBLIC_START = (
     "/nix/store/",
 )
 # Further parts of the same token, as opposed to a file's ending or the next sentence.
-_DOTTED_TAIL = r"(?:\.(?=[\w-]{0,8}[\dA-Z_-])(?![A-Z][a-z]++(?![\w-]|\.\w))[\w-]{6,}+)++"
+_DOTTED_TAIL = r"(?:\.(?=[\w-]{0,8}[\dA-Z_-])(?![A-Z][a-z]++(?![\w-]|\.\w))[\w-]{6,}+)+"
 
 
 def find(text: str) -> "Iterator[Span]":
@@ -55,6 +55,7 @@ def find(text: str) -> "Iterator[Span]":
         if start < done or run.startswith(_PUBLIC_START) or not (found := _random_part(run)):
             continue
         start, end = start + found[0], start + found[1]
+        start += text[start - 1 : start + 1] in ("\\n", "\\t")  # an escape, not part of the run
         is_ulid = re.fullmatch("0[0-9A-HJKMNP-TV-Z]{25}", text[start:end])
         if not is_ulid and not re.search(
             _PUBLIC_BEFORE, text[max(0, match.start() - 24) : match.start()]
@@ -79,7 +80,7 @@ def is_opaque(value: str) -> bool:
     """Whether a value that its context already makes suspect is hex or random, and not a name."""
     if re.search(r"(?i)[0-9a-f]{16}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}", value):
         return True
-    pieces = re.findall("[A-Za-z0-9]{4,}", value[:400])
+    pieces = re.findall("[A-Za-z0-9]{4,}", value[:100])
     return any(len(piece) >= 10 and _odd_share([piece]) >= 0.38 for piece in pieces) or (
         sum(map(len, pieces)) >= 12 and _odd_share(pieces) >= 0.38
     )

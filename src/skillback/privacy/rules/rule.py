@@ -1,7 +1,8 @@
 """A rule: literals that make it worth trying, a pattern, and a test of what the pattern found.
 
 Patterns stay linear by one of two means: a repeat is bounded, or it starts only at the edge of
-a run and never gives characters back (`++`).
+a run and never gives characters back (`++`). Only single characters repeat that way: before
+3.11.5, Python gets a possessive repeat of a group wrong.
 """
 
 import re

@@ -8,7 +8,7 @@ from skillback.privacy.rules.rule import EDGE, Rule, has_digit
 from skillback.privacy.rules.values import is_placeholder
 
 _BODY = r"[A-Za-z0-9_-]"
-_LINE_END = r"(?:\s|\\++[rn]|[\"',+>#])"
+_LINE_END = r"(?:\s|\\++[rn]|[\"',>#]|(?<= )\+)"
 
 
 def _is_issued(token: str) -> bool:
@@ -50,10 +50,20 @@ RULES = (
         "pem-private-key",
         "private key",
         r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
-        rf"(?:{_LINE_END}{{1,80}}+(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{{0,100}}+){{0,4}}"
-        rf"{_LINE_END}{{0,80}}+[A-Za-z0-9+/=]{{16,}}+"
-        rf"(?:{_LINE_END}{{1,80}}+(?:[A-Za-z0-9+/=]{{16,}}+|[A-Za-z0-9+/=]++(?=[\r\n\\\"']| -|$)))*"
-        rf"(?:{_LINE_END}{{0,80}}+-{{4,5}} ?END [A-Z0-9 ]{{1,50}}-{{4,5}})?",
+        rf"(?:{_LINE_END}{{1,80}}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{{0,100}}+){{0,4}}"
+        rf"{_LINE_END}{{0,80}}[A-Za-z0-9+/=]{{16,}}+"
+        rf"(?:{_LINE_END}{{1,80}}"
+        r"(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=[\r\n\\\"']| -|\.|$)))*"
+        rf"(?:{_LINE_END}{{0,80}}-{{4,5}} ?END [A-Z0-9 ]{{1,50}}-{{4,5}})?",
+        multiline=True,
+    ),
+    # A whole key among line numbers or a log's timestamps.
+    Rule(
+        "pem-private-key",
+        "private key",
+        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY-----(?:[^-]++|-(?!----)){1,400}"
+        r"-----END [A-Z0-9 ]{1,50}-----",
+        lambda block: any(len(word) >= 48 and is_opaque(word) for word in block.split()),
         multiline=True,
     ),
     Rule(
