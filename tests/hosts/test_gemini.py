@@ -145,6 +145,17 @@ def test_a_slow_hook_is_known_by_its_warning(home):
     assert story(chat.user("Wrong.").reply().user("Thanks").read()) == ["typed: Thanks"]
 
 
+def test_a_hooks_words_may_be_shown_as_the_prompt_before_them(home):
+    chat = Chat(home).user("No, wrong.").reply()
+    chat.user("Run the linter.", displayContent=[{"text": "No, wrong."}]).reply()
+    assert story(chat.read()) == ["typed: No, wrong."]
+
+
+def test_a_prompt_that_a_hook_blocked_does_not_hide_the_next(home):
+    chat = Chat(home).reply().message("warning", "Agent execution blocked: it holds a secret")
+    assert story(chat.user("Wrong.").read()) == ["typed: Wrong."]
+
+
 def test_a_rewritten_history_adds_no_prompts_and_a_rewind_takes_none(home):
     chat = Chat(home).user("Wrong.").reply()
     copies = Chat(home).message("info", "").message("info", "").user("Summary")

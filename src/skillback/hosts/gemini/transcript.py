@@ -89,7 +89,8 @@ class _Reader:
             Load
         ] = []  # held, since `/name` is logged after the load that it asks for
         self._replied_at: float | None = None  # the last reply of this process, if nothing followed
-        self._hook_spoke = False
+        self._hook_warning = ""
+        self._last_prompt = ("", "")  # as shown and as sent
         self._marks_new_processes = False  # the older format does not
 
     def take(self, record: Record) -> None:
@@ -183,14 +184,17 @@ class _Reader:
             load = replace(self._loads.pop(), trigger=Trigger.USER)
             self.flush()
             self.events += [Prompt(key, self._at, text, Voice.COMMAND), load]
-        elif not self._is_from_hook(text):
+        elif not self._is_from_hook(text, sent):
             voice = Voice.COMMAND if text.startswith("/") else Voice.TYPED
             self._prompts.append(Prompt(key, self._at, text, voice))
-        self._replied_at, self._hook_spoke = None, False
+            self._last_prompt = (text, sent)
+        self._replied_at, self._hook_warning = None, ""
 
-    def _is_from_hook(self, text: str) -> bool:
+    def _is_from_hook(self, text: str, sent: str) -> bool:
         """A hook that sends the agent back to work is logged just like a person."""
-        if self._hook_spoke:
+        # Its words may be shown as the prompt that began the turn.
+        is_disguised = text == self._last_prompt[0] and sent not in self._last_prompt
+        if is_disguised or self._hook_warning.endswith(f": {sent}"):
             return True
         if self._replied_at is None or not 0 < self._at - self._replied_at < _HOOK_SECONDS:
             return False
@@ -203,12 +207,12 @@ class _Reader:
     def _notice(self, text: str) -> None:
         if text in _CANCELLED:
             self.flush()
-            self._replied_at, self._hook_spoke = None, False
+            self._replied_at = None
             self.events.append(Interrupt())
         elif text.startswith("Imported session from "):
             self.events.append(Fork(text.removeprefix("Imported session from ")))
         elif text.startswith("Agent execution blocked: "):
-            self._hook_spoke = self._replied_at is not None and not self._prompts
+            self._hook_warning = text.strip()
 
     def _find_project(self, path: str) -> None:
         if not self._thread.cwd and (cwd := ancestor_with_hash(path, self._path_hash)):
