@@ -53,14 +53,14 @@ def seconds(function, text):
 
 
 def scaling():
-    first = sorted((seconds(scrub_text, text), name) for name, text in hostile.texts(10_000))
-    slowest = {name for _, name in first[-3:]}
+    for _, text in hostile.texts(300):
+        scrub_text(text)  # compiles the rules
     sizes = (10_000, 100_000)
     times = [{n: seconds(scrub_text, text) for n, text in hostile.texts(size)} for size in sizes]
     growth = [times[1][name] / times[0][name] for name in times[0]]
     print(f"{len(growth)} hostile texts, 10 times longer: median {statistics.median(growth):.1f}")
     print(f"  and at most {max(growth):.1f} times slower")
-    for name in sorted(slowest):
+    for name in sorted(times[1], key=times[1].get)[-3:]:
         print(f"  {name!r}:", *(f"{t[name]:.2f} s" for t in times), f"for {sizes} characters")
 
 

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 USER, HOST, GIT_NAME = "mokafor", "quillbox", "Maren Okafor"
-SENSITIVE, HARMLESS = ("sensitive", "sensitive-messy"), ("harmless", "harmless-messy")
+SENSITIVE = ("sensitive", "sensitive-messy", "sensitive-later")
+HARMLESS = ("harmless", "harmless-messy", "harmless-later")
 PIECE = 6  # a secret has leaked if this many of its characters in a row are left
 
 BASE62 = string.ascii_letters + string.digits

@@ -175,4 +175,4 @@ def _is_secret(kind: str, value: str, *, is_whole: bool, is_quoted: bool) -> boo
         return is_unlike_a_word(value) or is_opaque(value)
     if re.fullmatch(r"[\d,._]+|[a-z]+", value):
         return len(value) >= 12 and (is_quoted or value[0].isdigit() or is_opaque(value))
-    return len(value) >= 8 and (is_unlike_a_word(value) or is_opaque(value))
+    return len(value) >= 7 and (is_unlike_a_word(value) or is_opaque(value))

@@ -23,7 +23,7 @@ _SECRET_KEYS = words(
 )
 _MAYBE = words(
     "key keys auth authorization credential credentials creds salt sig signature session "
-    "sessionid jsessionid phpsessid sid cookie pat bearer secrets tokens"
+    "sessionid jsessionid phpsessid sid cookie pat bearer secrets tokens appid"
 )
 _PUBLIC_KEYS = words(
     "cache public pub primary foreign sort partition idempotency object row host gpg recv "
@@ -35,7 +35,7 @@ _ABOUT_A_SECRET = words(
 )
 _HINTS = (
     "pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "salt", "sig", "sess", "sid",
-    "cookie", "_pat", "bearer", *(end for end in _PASSWORD_ENDS if "pass" not in end),
+    "cookie", "_pat", "bearer", "appid", *(end for end in _PASSWORD_ENDS if "pass" not in end),
 )  # fmt: skip
 _LONGEST = 100
 

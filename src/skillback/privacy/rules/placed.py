@@ -55,6 +55,10 @@ def _is_told_password(word: str) -> bool:
     return is_literal(word) and not is_description
 
 
+def _is_strong_password(word: str) -> bool:
+    return has_digit(word) and word not in (word.lower(), word.upper()) and is_literal(word)
+
+
 def _is_passphrase(phrase: str) -> bool:
     return _SMALL_WORDS.isdisjoint(phrase.split()) and all(map(_is_told_password, phrase.split()))
 
@@ -112,6 +116,7 @@ COMMAND_RULES = (
     _flag("ldapsearch|ldapadd|ldapmodify|ldapwhoami|add-generic-password", "-w "),
     _flag("ssh-keygen", "-N "),
     _flag("xfreerdp", "/p:"),
+    _flag("openssl enc", "-k "),
     _flag("nmcli", "password "),
     _flag("smbclient|rpcclient", r"-U ?[^\s%]{1,60}+%"),
     Rule(
@@ -154,6 +159,8 @@ COMMAND_RULES = (
     Rule("named-secret", "login|token", r"\b(?:login|add-authtoken) ([\w.-]{20,}+)", _is_key),
 )
 CODE_RULES = (
+    Rule("named-secret", "_key'|_salt'", r"_(?:KEY|SALT)', *+'([^'\n]{32,200}+)'", _is_key),
+    Rule("named-secret", "\"ac|'ac", r"""AC[0-9a-f]{32}["'], ?["']([0-9a-f]{32})"""),  # Twilio
     Rule(
         "password",
         "getconnection(",
@@ -185,6 +192,21 @@ CODE_RULES = (
 PROSE_RULES = (
     Rule(
         "password",
+        "password ",
+        r"(?i:password) (?:is |was )?(?:generated|set|created|reset) (?:for|to) "
+        r"[^\n:]{1,60}+: (\S++)",
+        is_unlike_a_word,
+    ),
+    # Further from the word, a password must have all that sites demand: case, a digit and a sign.
+    Rule(
+        "password",
+        "password|credential|creds|login|log in|sign in|username",
+        r"(?i:password|credential|creds|log ?in|sign in|username)[^\n]{0,80}?"
+        r"""[ "'`](?=[\w+-]{0,40}+[!@#$%^&*])([\w!@#$%^&*+-]{8,40}+)(?=[\s"'`]|[.,;](?!\S)|$)""",
+        _is_strong_password,
+    ),
+    Rule(
+        "password",
         "password|passphrase",
         r"(?i)\bpass(?:word|phrase)(?: (?:for|of|on|to)(?: [^\s:]{1,40}){1,5}?)? is:? "
         r"""(?:["'`“]([^"'`”\n]{4,100}+)["'`”]|([^\W\d_]{4,40}+)(?=[.,;!]?[ \r]*+$|[.,;!] ))""",
@@ -199,8 +221,8 @@ PROSE_RULES = (
     ),
     Rule(
         "password",
-        "passw|passphrase|passcode|pw ",
-        r"(?i)\b(?:password|passphrase|passcode|passwd|pw)"
+        "passw|passphrase|passcode|pw |pass is |pwd is ",
+        r"(?i)\b(?:password|passphrase|passcode|passwd|pw|(?:pass|pwd)(?= is ))"
         r"(?:(?: (?:for|of|on|to)(?: [^\s:]{1,40}){1,5}?)?"
         r"(?::|'s| is| was| to| should be)(?: now)?:?)?"
         rf" {_WORD}",
@@ -222,8 +244,8 @@ PROSE_RULES = (
     Rule("password", "pin is |pin: |pin=", r"\b(?:PIN|[Mm]y pin)(?: is |: |=)(\d{4,8})\b"),
     Rule(
         "password",
-        "credentials|creds|login|log in",
-        rf"(?i)\b(?:credentials|creds|log ?in)(?::| are| is| with| as):? [\w.@-]{{2,60}}+"
+        "credentials|creds|login|log in|sign in",
+        rf"(?i)\b(?:credentials|creds|log ?in|sign in)(?::| are| is| with| as):? [\w.@-]{{2,60}}+"
         rf"(?: ?/ ?|:){_WORD}",
         is_unlike_a_word,
     ),

@@ -29,9 +29,10 @@ _TENANT_DOMAINS = (
     "vault.azure.net", "azurecr.io", "sharepoint.com", "okta.com", "snowflakecomputing.com",
     "aws.neon.tech", "cloud.databricks.com", "trycloudflare.com",
 )  # fmt: skip
+_CODE_ROOTS = words("self this chrome browser window process pytest django org com")
 _CODE_BEFORE_A_DOT = words(
-    "threading self this settings config env claude agents git docker-compose compose vite "
-    "storage chrome browser window process pytest django options opts args props ctx req res module"
+    "threading settings config env claude agents docker-compose compose vite storage options opts "
+    "args props ctx req res module"
 )
 _PUBLIC_RESOLVERS = words("8.8.8.8 8.8.4.4 1.1.1.1 1.0.0.1 9.9.9.9 1.2.3.4 169.254.169.254")
 _NOBODYS_ADDRESSES = ("0.", "127.", "255.", "2.5.29.")
@@ -73,8 +74,10 @@ def _is_named_machine(host: str) -> bool:
 
 
 def _is_private_name(host: str) -> bool:
-    first = host.lower().partition(".")[0]
-    return _is_machine(host) and first not in _CODE_BEFORE_A_DOT and first not in ("org", "com")
+    """Not `threading.local`, `.env.local` or `org.gradle.internal`."""
+    first, _, rest = host.lower().partition(".")
+    is_code = first in _CODE_ROOTS or (first in _CODE_BEFORE_A_DOT and "." not in rest)
+    return _is_machine(host) and not is_code
 
 
 def _is_ssh_target(target: str) -> bool:

@@ -43,7 +43,10 @@ _PUBLIC_START = (
     "/nix/store/",
 )
 # Further parts of the same token, as opposed to a file's ending or the next sentence.
-_DOTTED_TAIL = r"(?:\.(?=[\w-]{0,8}[\dA-Z_-])(?![A-Z][a-z]++(?![\w-]|\.\w))[\w-]{6,}+)+"
+_TAIL = (
+    r"(?:\.(?=[\w-]{0,8}[\dA-Z_-])(?![A-Z][a-z]++(?![\w-]|\.\w))[\w-]{6,}+"
+    r"|%(?:2B|2F|3D)\w*+)+"
+)
 
 
 def find(text: str) -> "Iterator[Span]":
@@ -60,8 +63,8 @@ def find(text: str) -> "Iterator[Span]":
         if not is_ulid and not re.search(
             _PUBLIC_BEFORE, text[max(0, match.start() - 24) : match.start()]
         ):
-            dotted = re.compile(_DOTTED_TAIL).match(text, end)
-            done = dotted.end() if dotted else end
+            tail = re.compile(_TAIL).match(text, end)
+            done = tail.end() if tail else end
             yield start, done, CATEGORY
     if any(map(text.__contains__, "!#$^*")):
         for match in re.finditer(r"[A-Za-z0-9!#$%^&*@]{20,}+", text):
@@ -110,7 +113,8 @@ def _odd_share(pieces: list[str]) -> float:
     odd = pairs = 0
     for piece in pieces:
         sample = piece[:200].rstrip("=")
-        pairs += len(sample) - 1
+        sample = sample.lstrip("A") if sample.startswith("AAAA") else sample  # base64 of zeros
+        pairs += max(0, len(sample) - 1)
         odd += sum(map(_is_odd, sample, sample[1:]))
     return odd / pairs if pairs else 0.0
 

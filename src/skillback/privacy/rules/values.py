@@ -63,6 +63,8 @@ def is_code(value: str, after: str) -> bool:
     if re.fullmatch(r"[&*:@]?[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]+)+!?", value):
         return not is_opaque(value)
     name = value.lstrip("&*:@")
+    if name[:1].islower() and not name.islower():
+        name = name.removesuffix("!")  # TypeScript's `apiKey!`
     if not name.isidentifier() or has_digit(name):
         return False
     is_compound = "_" in name or not name.islower() or name != value
