@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillback.hooks import handlers
-from skillback.hooks.run import PACKAGES, handle
+from skillback.hooks.run import handle
 from skillback.hosts.dialect import dialect
+from skillback.hosts.registry import PACKAGES
 from skillback.model.hook_event import Say
 from skillback.stores import hook_log
 from support.payloads import RECORDED_HOSTS, cursor, kiro, queued, recorded, without_scans
@@ -38,7 +39,8 @@ def talkative(monkeypatch):
     monkeypatch.setattr(
         handlers, "say", lambda *_: Say(to_model="for the model", to_user="for you"), raising=False
     )
-    for kind, rows in handlers.HANDLERS.items():
+    for kind in handlers.HANDLERS.keys() - {handlers.JOURNAL}:
+        rows = handlers.HANDLERS[kind]
         monkeypatch.setitem(handlers.HANDLERS, kind, (*rows, ("skillback.hooks.handlers:say", "")))
 
 
@@ -121,7 +123,7 @@ def test_an_event_that_also_comes_through_claude_codes_settings(home, monkeypatc
         ("cursor", "sessionEnd", cursor(home)),
         ("claude-code", "SessionEnd", cursor(home)),
     ][::order]:
-        handle(host, name, payload, f"{host} {name}")
+        handle(host, name, payload, route=host)
     assert [row["cli"] for row in queued(home)] == ["copilot", "cursor"][::order]
     assert hook_log.last_fired("claude-code") is None
 

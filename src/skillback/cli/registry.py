@@ -22,6 +22,8 @@ SECTIONS: dict[str, dict[str, str]] = {
         "ledger": "Kudos, reprimands and scores for agents and skills",
     },
     "Set up": {
+        "install": "Add hooks to your hosts, so that no session goes unread",
+        "uninstall": "Remove those hooks",
         "hook": "What a host runs at each event",
     },
 }

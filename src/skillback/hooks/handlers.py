@@ -6,7 +6,10 @@ imported only if it runs, and must be light. A handler is `(HookEvent, Config) -
 
 from skillback.model.hook_event import AFTER_TOOL, PROMPT, SESSION_END, SESSION_START, STOP
 
+JOURNAL = "journal"  # comes before every event of a host that needs one
+
 HANDLERS: dict[str, tuple[tuple[str, str], ...]] = {
+    JOURNAL: (("skillback.hosts.journal:record", "hooks.journal"),),
     SESSION_START: (),
     PROMPT: (),
     AFTER_TOOL: (),

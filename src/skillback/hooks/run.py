@@ -10,9 +10,10 @@ from zlib import crc32
 
 from skillback.common import config
 from skillback.common.errors import SkillbackError
-from skillback.hooks.handlers import HANDLERS
+from skillback.hooks.handlers import HANDLERS, JOURNAL
 from skillback.hooks.payload import read_payload
 from skillback.hosts.dialect import dialect, real_host
+from skillback.hosts.registry import PACKAGES
 from skillback.model.hook_event import INJECTED, SESSION_END, STOP, HookEvent, Say
 from skillback.stores.hook_log import claim, log_error
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
     from skillback.hosts.dialect import Payload
 
-PACKAGES = ("claude-code", "codex", "gemini", "copilot", "opencode", "cursor", "kiro")
 _LIMIT_SECONDS = 8  # under the timeout that `install` sets, which a host reports as a failure
 _LONGEST_ID = 200
 _LONGEST_PATH = 4096
@@ -35,7 +35,7 @@ def main(arguments: list[str]) -> NoReturn:
         _thread.start_new_thread(_give_up_late, (host, name))
         if host not in PACKAGES or not name:
             raise SkillbackError(f"the command needs a host ({', '.join(PACKAGES)}) and an event.")
-        if reply := handle(host, name, read_payload(), " ".join(arguments)):
+        if reply := handle(host, name, read_payload(), route=" ".join([host, *arguments[2:]])):
             sys.stdout.buffer.write(reply.encode(errors="replace") + b"\n")
             sys.stdout.buffer.flush()
     except Exception as error:
@@ -53,7 +53,7 @@ def handle(host: str, name: str, payload: Payload, route: str = "") -> str:
     if not 0 < len(event.session) <= _LONGEST_ID:
         raise SkillbackError("the payload names no session." if payload else "no payload came.")
     event.cwd, event.transcript = _path(event.cwd), _path(event.transcript)
-    kinds = [event.kind]
+    kinds = [JOURNAL, event.kind] if event.needs_journal else [event.kind]
     if event.kind == STOP and SESSION_END not in speaker.EVENTS.values():
         kinds.append(SESSION_END)
     answers: list[Say] = []

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 
+from skillback.hosts.registry import PACKAGES
 from skillback.model.hook_event import (
     AFTER_TOOL,
     PROMPT,
@@ -56,7 +57,7 @@ CLAUDE_EVENTS = {
 
 
 def dialect(host: str) -> Dialect:
-    module = f"skillback.hosts.{host.replace('-', '_')}.hooks"
+    module = f"skillback.hosts.{PACKAGES[host]}.hooks"
     __import__(module)
     found: Dialect = sys.modules[module]
     return found
@@ -116,6 +117,16 @@ def skill_at(path: str) -> str:
     *folders, name = path.replace("\\", "/").split("/")
     in_root = any(folder.startswith("skill") for folder in folders[:-1])
     return folders[-1] if in_root and name.lower() == "skill.md" else ""
+
+
+def typed_skill(prompt: str, roots: Sequence[str]) -> tuple[str, str]:
+    """The name and folder of the skill that a prompt starts with, as `/name`."""
+    name = "".join(prompt[:200].split()[:1])
+    if name[:1] == "/" and name[1:].replace("-", "").replace("_", "").isalnum():
+        for root in roots:
+            if os.path.isfile(os.path.join(root, name[1:], "SKILL.md")):
+                return name[1:], os.path.join(root, name[1:])
+    return "", ""
 
 
 def as_json(**values: object) -> str:

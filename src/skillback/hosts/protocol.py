@@ -21,6 +21,7 @@ class Source(NamedTuple):
     path: str
     size: int
     stamp: str  # changes when the content does
+    journal: str = ""  # our own notes on the session, where the transcript alone is not enough
 
 
 class SkillRoot(NamedTuple):

@@ -14,6 +14,8 @@ PACKAGES = {
     "gemini": "gemini",
     "copilot": "copilot",
     "opencode": "opencode",
+    "cursor": "cursor",
+    "kiro": "kiro",
 }
 
 

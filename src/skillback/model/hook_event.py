@@ -39,7 +39,10 @@ class HookEvent:
         self.prompt = ""
         self.skill = ""  # the name being loaded; a typed one may be a plain command
         self.call_id = ""
-        self.result: ToolResult | None = None  # only from the hosts that need a journal
+        # The rest comes only from the hosts whose transcripts need a journal beside them.
+        self.needs_journal = False
+        self.skill_folder = ""
+        self.result: ToolResult | None = None
         self.interrupted = False
 
 

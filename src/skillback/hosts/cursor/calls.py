@@ -8,6 +8,8 @@ TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.hosts.dialect import Payload
 
+SKILL_FOLDERS = (".cursor", ".agents", ".claude", ".codex")
+
 _TOOLS = {
     **dict.fromkeys(("Shell", "Bash", "run_terminal_cmd"), "shell"),
     **dict.fromkeys(("Read", "ReadFile", "read_file"), "read"),

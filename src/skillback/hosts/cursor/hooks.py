@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from skillback.common.folders import user_home
 from skillback.hosts import dialect
-from skillback.hosts.cursor.calls import tool_and_target
+from skillback.hosts.cursor.calls import SKILL_FOLDERS, tool_and_target
 from skillback.hosts.dialect import fields, text
 from skillback.model.hook_event import (
     AFTER_TOOL,
@@ -45,6 +46,11 @@ def parse(name: str, payload: Payload) -> HookEvent | None:
     if isinstance(roots, list) and roots and isinstance(roots[0], str):
         is_drive = roots[0][:1] == "/" and roots[0][2:3] == ":"
         event.cwd = roots[0][1:] if is_drive else roots[0]
+    event.needs_journal = True
+    if event.prompt.startswith("/"):
+        bases = filter(None, (event.cwd, user_home()))
+        roots = [os.path.join(base, name, "skills") for base in bases for name in SKILL_FOLDERS]
+        event.skill, event.skill_folder = dialect.typed_skill(event.prompt, roots)
     event.interrupted = event.kind == STOP and payload.get("status") == "aborted"
     if event.kind == AFTER_TOOL:
         event.result = result = _result(event.name, payload)

@@ -37,6 +37,7 @@ def parse(name: str, payload: Payload) -> HookEvent | None:
     event = dialect.new_event("kiro", name, EVENTS | _OLDER_EVENTS, payload)
     if event is None:
         return None
+    event.needs_journal = True
     if event.kind == PROMPT:
         event.prompt = event.prompt or os.environ.get("USER_PROMPT", "")
     if not event.session and (event.prompt or "hook_event_name" in payload):
@@ -45,8 +46,12 @@ def parse(name: str, payload: Payload) -> HookEvent | None:
     if event.kind == AFTER_TOOL:
         tool, arguments = text(payload, "tool_name"), fields(payload, "tool_input")
         event.result = result = result_of(tool, arguments, payload.get("tool_response"), None)
-        was_read = result.tool == "read" and result.outcome == "ok"
-        event.skill = dialect.skill_at(result.target) if was_read else loaded_skill(result)[0]
+        event.skill, event.skill_folder = loaded_skill(result)
+        if result.tool == "read" and result.outcome == "ok":
+            event.skill = dialect.skill_at(result.target)
+    elif event.prompt.startswith("/"):
+        roots = [os.path.join(event.cwd, ".kiro", "skills"), os.path.join(_root(), "skills")]
+        event.skill, event.skill_folder = dialect.typed_skill(event.prompt, roots)
     elif event.kind == STOP:
         event.transcript = _transcript(event.session)
     return event
@@ -80,10 +85,14 @@ def _stand_in_session(cwd: str) -> str:
     return f"day-{time.strftime('%Y%m%d')}-{crc32(cwd.encode(errors='replace')):08x}"
 
 
-def _transcript(session: str) -> str:
+def _root() -> str:
     from skillback.common.home import Home
 
-    folder = os.path.join(Home().folder("KIRO_HOME", ".kiro"), "sessions")
+    return Home().folder("KIRO_HOME", ".kiro")
+
+
+def _transcript(session: str) -> str:
+    folder = os.path.join(_root(), "sessions")
     if not os.path.isdir(folder) or not session.replace("-", "").replace("_", "").isalnum():
         return ""
     paths = [os.path.join(folder, name, session, "messages.jsonl") for name in os.listdir(folder)]

@@ -1,0 +1,156 @@
+"""`skillback install`, and what `uninstall` shares with it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+from skillback.cli import output, prompts
+from skillback.cli.options import json_option
+from skillback.cli.output import Styled
+from skillback.common.errors import SkillbackError
+from skillback.common.folders import data_folder, project_root
+from skillback.common.home import Home
+from skillback.common.text import count
+from skillback.features.setup.changes import Change
+from skillback.features.setup.install import HostPlan, plan, still_needed
+from skillback.features.setup.program import cautions
+from skillback.hosts.registry import PACKAGES
+from skillback.stores.queue import queue_file
+
+F = TypeVar("F", bound=Callable[..., None])
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+def setup_options(function: F) -> F:
+    hosts = click.Choice(list(PACKAGES), case_sensitive=False)
+    for option in (
+        json_option,
+        click.option("--yes", "-y", is_flag=True, help="Do not ask."),
+        click.option("--dry-run", is_flag=True, help="Show the changes as a diff; write nothing."),
+        click.option("--project", is_flag=True, help="This project's settings, not your own."),
+        click.option("--host", "hosts", type=hosts, multiple=True, help="Only this; repeatable."),
+    ):
+        function = option(function)
+    return function
+
+
+@click.command()
+@setup_options
+def command(hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
+    """Add hooks to each host that is found, so that sessions are read before they expire.
+
+    Your other settings stay as they are, and each file is backed up first.
+
+    \b
+    Examples:
+      skillback install --dry-run
+      skillback install --host codex --project --yes
+    """
+    plans = plan(hosts, chosen_project(project), removing=False)
+    notes = [note for host in plans if host.changes and (note := still_needed(host.host))]
+    if any(host.changes for host in plans):
+        notes.append("Sessions that are open now may need a restart. `skillback doctor` checks.")
+        if project:
+            notes.append("These files hold a path of this machine, so keep them out of git.")
+            notes.append("A host runs a project's hooks only once you trust the project.")
+        notes += cautions()
+    carry_out(plans, "already installed", _recorded(plans), notes, dry_run, yes, as_json)
+
+
+def chosen_project(project: bool) -> str | None:
+    return project_root(os.getcwd()) if project else None
+
+
+def carry_out(
+    plans: list[HostPlan],
+    unchanged: str,
+    terms: list[str],
+    notes: list[str],
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Show the plans and the terms, ask, write, and then say what is left for the user."""
+    changes = [change for host in plans for change in host.changes]
+    if not as_json:
+        _show(plans, unchanged, terms if changes else [], with_diff=dry_run)
+    backups: dict[str, str | None] = {}
+    if changes and not dry_run:
+        prompts.require_consent(f"Change {count(len(changes), 'file')}?", given=yes)
+        for host in plans:
+            try:
+                for change in host.changes:
+                    backups[change.path] = change.apply()
+            except SkillbackError as error:
+                host.problem = error
+    if as_json:
+        output.print_json({"hosts": [_as_json(host, backups) for host in plans], "notes": notes})
+    elif backups:
+        output.say(f"\nChanged {count(len(backups), 'file')}.")
+        if saved := next(filter(None, backups.values()), None):
+            output.say(f"Backups are in {Home().shorten(os.path.dirname(saved))}")
+        _bullets(notes)
+    elif dry_run:
+        output.say("\nNothing was written.")
+    problems = [host.problem for host in plans if host.problem]
+    for problem in problems:
+        output.say(f"error: {problem}", err=True)
+    if problems:
+        raise click.exceptions.Exit(1)
+
+
+def _recorded(plans: list[HostPlan]) -> list[str]:
+    shorten = Home().shorten
+    terms = [
+        f"When a session ends: its id, folder and transcript's path, in {shorten(queue_file())}",
+        "Then a scan adds skill names and text, counts, times, kinds of error and the shapes of "
+        f"commands to the index in {shorten(data_folder())}",
+    ]
+    if any(host.host in ("cursor", "kiro") and host.changes for host in plans):
+        terms.append("For Cursor and Kiro: the shape and outcome of each call, in the same folder")
+    return [*terms, "No prompts, tool output or argument values. Nothing leaves this machine."]
+
+
+def _show(plans: list[HostPlan], unchanged: str, terms: list[str], *, with_diff: bool) -> None:
+    shorten = Home().shorten
+    width = max((len(host.label) for host in plans), default=0) + 2
+    for host in plans:
+        label = Styled(host.label.ljust(width), "bold")
+        if not host.changes:
+            output.say(label, Styled("skipped", "red") if host.problem else unchanged)
+        for change in host.changes:
+            output.say(label, f"{_action(change)} {shorten(change.path)}")
+    if with_diff:
+        for change in (change for host in plans for change in host.changes):
+            output.say()
+            for line in change.diff(shorten(change.path)):
+                output.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
+    if terms:
+        output.say("\nWhat will be recorded:")
+        _bullets(terms)
+
+
+def _bullets(lines: list[str]) -> None:
+    for line in lines:
+        output.paragraph(line, "- ", hang="  ")
+
+
+def _action(change: Change) -> str:
+    return "create" if change.original is None else "delete" if change.text is None else "edit"
+
+
+def _as_json(host: HostPlan, backups: dict[str, str | None]) -> dict[str, object]:
+    files = [
+        {
+            "path": change.path,
+            "action": _action(change),
+            "written": change.path in backups,
+            "backup": backups.get(change.path),
+        }
+        for change in host.changes
+    ]
+    return {"host": host.host, "files": files, "error": host.problem and host.problem.message}

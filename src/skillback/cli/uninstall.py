@@ -1,0 +1,26 @@
+"""`skillback uninstall`."""
+
+from __future__ import annotations
+
+import click
+
+from skillback.cli import output
+from skillback.cli.install import carry_out, chosen_project, setup_options
+from skillback.features.setup.install import plan
+
+
+@click.command()
+@setup_options
+def command(hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
+    """Remove what `install` added, and nothing else. What was recorded stays.
+
+    Example: skillback uninstall --host codex
+    """
+    plans = plan(hosts, chosen_project(project), removing=True)
+    plans = [host for host in plans if hosts or host.changes or host.problem]
+    if not plans and not as_json:
+        elsewhere = "leave out --project" if project else "add --project in a project that has any"
+        output.say(f"Nothing of skillback's is in these settings. For other hooks, {elsewhere}.")
+        return
+    notes = ["What was recorded is kept. `skillback forget --all` erases it."]
+    carry_out(plans, "not installed", [], notes, dry_run, yes, as_json)

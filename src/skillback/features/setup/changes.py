@@ -1,0 +1,134 @@
+"""Edits to other programs' files: planned first, so that they can be shown, then backed up."""
+
+from __future__ import annotations
+
+import difflib
+import glob
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from skillback.common.clock import now
+from skillback.common.errors import SkillbackError, reason
+from skillback.common.files import cannot_write, is_inside, read_bytes, wide_encoding, write_atomic
+from skillback.common.folders import data_folder
+
+_MAX_BYTES = 16 * 2**20
+_BOM = "\ufeff"
+
+
+@dataclass
+class Change:
+    """One file. A step sets `text`; None is no file."""
+
+    path: str
+    boundary: str  # folders below this one go when their last file does
+    original: bytes | None
+    text: str | None
+
+    @property
+    def before(self) -> str | None:
+        return None if self.original is None else _as_text(self.original)
+
+    def diff(self, name: str) -> list[str]:
+        old, new = (self.before or "").splitlines(), (self.text or "").splitlines()
+        source = os.devnull if self.original is None else name
+        target = os.devnull if self.text is None else name
+        return list(difflib.unified_diff(old, new, source, target, n=2, lineterm=""))
+
+    def apply(self) -> str | None:
+        """Write the file, and return where its backup is."""
+        if _read(self.path) != self.original:
+            raise SkillbackError(
+                f"{self.path} has changed since it was read.",
+                "It was left as it is. Run the command again.",
+            )
+        backup = None
+        if self.original is not None:
+            backup = f"{_backup_stem(self.path)}{now():%Y%m%dT%H%M%S%f}.bak"
+            write_atomic(backup, self.original, private=True)
+        if self.text is None:
+            self._delete()
+        else:
+            write_atomic(self.path, self._encoded(self.text), private=self.original is None)
+        return backup
+
+    def earlier_texts(self) -> Iterator[str]:
+        """What the file held before each earlier change of ours, newest first."""
+        for backup in sorted(glob.glob(f"{glob.escape(_backup_stem(self.path))}*.bak"))[::-1]:
+            with suppress(OSError, UnicodeError):
+                yield _as_text(read_bytes(backup))
+
+    def _encoded(self, text: str) -> bytes:
+        codec = _codec(self.original or b"")
+        mark = _BOM if (self.original or b"").startswith(_BOM.encode(codec)) else ""
+        return (mark + text).encode(codec, "surrogateescape")
+
+    def _delete(self) -> None:
+        try:
+            os.unlink(self.path)
+        except OSError as error:
+            raise cannot_write(self.path, error) from error
+        folder = os.path.dirname(self.path)
+        with suppress(OSError):  # the first folder that is not empty ends it
+            while folder.startswith(self.boundary + os.sep):
+                os.rmdir(folder)
+                folder = os.path.dirname(folder)
+
+
+class Draft:
+    """The files that steps have opened. Two steps that open one file edit the same text."""
+
+    def __init__(self, project: str | None) -> None:
+        self._project = project
+        self.files: dict[str, Change] = {}
+
+    def open(self, path: str, boundary: str) -> Change:
+        if self._project and not is_inside(path, self._project):
+            raise SkillbackError(
+                f"{path} leads out of the project, through a symlink.",
+                "It was left as it is. Replace the link, or leave out --project.",
+            )
+        if path not in self.files:
+            change = Change(path, self._project or boundary, _read(path), None)
+            try:
+                change.text = change.before
+            except UnicodeError as error:
+                raise left_untouched(path, "its encoding is damaged") from error
+            self.files[path] = change
+        return self.files[path]
+
+
+def left_untouched(place: str, why: str) -> SkillbackError:
+    return SkillbackError(
+        f"{place}: {why}.", "It was left as it is. Fix the file and run the command again."
+    )
+
+
+def _backup_stem(path: str) -> str:
+    # Not beside the file: there a host could load it, or git could pick up its secrets.
+    digest = hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
+    return os.path.join(data_folder(), "backups", f"{os.path.basename(path)}.{digest}.")
+
+
+def _read(path: str) -> bytes | None:
+    try:
+        return read_bytes(path, _MAX_BYTES)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise left_untouched(path, reason(error)) from error
+
+
+def _codec(data: bytes) -> str:
+    codec = wide_encoding(data[:4]) or "utf-8"
+    if codec in ("utf-16", "utf-32"):
+        return codec + ("-le" if data.startswith(b"\xff") else "-be")
+    return codec
+
+
+def _as_text(data: bytes) -> str:
+    """Unlike `files.decode`, this can be undone byte for byte."""
+    return data.decode(_codec(data), "surrogateescape").removeprefix(_BOM)

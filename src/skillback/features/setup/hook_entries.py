@@ -1,0 +1,137 @@
+"""Our entries in a host's hook settings: finding them, and making them the wanted ones."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from skillback.features.setup import jsonc
+from skillback.features.setup.changes import Change, left_untouched
+
+if TYPE_CHECKING:
+    from skillback.hosts.dialect import Additions, Dialect
+
+# The whole command, so that a user's own line that also calls skillback is not taken for ours.
+_COMMAND = re.compile(
+    r"""(?:& )?(?=.*skillback(?:\.exe)?['"]? hook )((?:'[^']*'|"[^"]*"|[^\s'"])+)"""
+    r"(?: -P -m skillback)? hook [\w-]+ ([\w.]+)(?: --project)?(?: \|\| exit 0)?",
+    re.IGNORECASE,
+)
+_PLUGIN_MARK = "Written by `skillback install`"
+_PLUGIN_ROW = re.compile(r'^ +"([\w.]+)": \[("(?:[^"\\]|\\.)*"), ', re.MULTILINE)
+
+
+class Entry(NamedTuple):
+    event: str
+    program: str
+    command: str = ""
+    place: tuple[str | int, ...] = ()
+
+
+def installed(change: Change) -> list[Entry]:
+    text = change.text or ""
+    if not change.path.endswith(".json"):
+        rows = _PLUGIN_ROW.findall(text) if _PLUGIN_MARK in text else []
+        return [Entry(event, json.loads(program)) for event, program in rows]
+    try:
+        return _entries(_or_empty(text))
+    except json.JSONDecodeError as error:
+        why = f"not valid JSON ({error.msg})"
+        raise left_untouched(f"{change.path}, line {error.lineno}", why) from error
+    except (ValueError, RecursionError) as error:
+        raise left_untouched(change.path, str(error)) from error
+
+
+def set_hooks(change: Change, speaker: Dialect, commands: dict[str, list[str]]) -> None:
+    """Make these the file's only hooks of ours."""
+    present = installed(change)
+    if not (present or commands):
+        return
+    wanted = speaker.settings(commands)
+    if isinstance(wanted, str):
+        if change.text and _PLUGIN_MARK not in change.text:
+            raise left_untouched(change.path, "this file is not ours; give it another name")
+        change.text = wanted if commands else None
+        return
+    try:
+        text = _merged(_or_empty(change.text), wanted, speaker.NEW_FILE)
+    except ValueError as error:
+        raise left_untouched(change.path, str(error)) from error
+    change.text = text if commands else _as_before_install(change, text, speaker)
+
+
+def _entries(text: str) -> list[Entry]:
+    settings = jsonc.parse(text)
+    if not isinstance(settings, dict):
+        raise ValueError("the top level is not an object")
+    return list(_ours(settings.get("hooks"), ("hooks",), ()))
+
+
+def _ours(value: Any, place: tuple[str | int, ...], item: tuple[str | int, ...]) -> Iterator[Entry]:
+    """An entry is the innermost item of a list that holds our command."""
+    if isinstance(value, list):
+        for index, inner in enumerate(value):
+            yield from _ours(inner, (*place, index), (*place, index))
+    elif isinstance(value, dict):
+        seen = set()
+        for key, inner in value.items():
+            for entry in _ours(inner, (*place, key), item):
+                if entry.place not in seen:
+                    seen.add(entry.place)
+                    yield entry
+    elif item and isinstance(value, str) and (match := _COMMAND.fullmatch(value)):
+        yield Entry(match[2], shlex.split(match[1])[0], value, item)
+
+
+def _merged(text: str, wanted: Additions, required: dict[str, Any]) -> str:
+    missing = {next(_ours([entry], (), ())).command: (place, entry) for place, entry in wanted}
+    # From the last to the first, so that the places of the others hold. One that stays is left
+    # alone, with any timeout that the user gave it.
+    for entry in reversed(_entries(text)):
+        if missing.pop(entry.command, None) is None:
+            text = _without(text, entry.place)
+    for place, addition in missing.values():
+        text = jsonc.append(_with_keys(text, required), place, addition)
+    return text
+
+
+def _without(text: str, place: tuple[str | int, ...]) -> str:
+    """Remove an entry, and each list and object that held nothing else."""
+    text = jsonc.remove(text, place)
+    while (place := place[:-1]) and jsonc.is_blank(text, place):
+        if len(place) > 1 and isinstance(place[-2], int):
+            place = place[:-1]  # a group with no hooks left, whatever its matcher
+        text = jsonc.remove(text, place)
+    return text
+
+
+def _as_before_install(change: Change, text: str, speaker: Dialect) -> str | None:
+    """Undo what an install did besides adding entries, if nothing else has changed since."""
+    events = {entry.event: ["skillback", "hook", "any", entry.event] for entry in installed(change)}
+    additions, required = speaker.settings(events), speaker.NEW_FILE
+    assert not isinstance(additions, str)
+    for earlier in change.earlier_texts():
+        with suppress(ValueError, RecursionError):
+            if _entries(start := _or_empty(earlier)):
+                continue
+            if _merged(_merged(start, additions, required), [], {}) == text:
+                return earlier
+        break
+    is_bare = "".join(text.split()) == json.dumps(required, separators=(",", ":"))
+    return None if is_bare and not os.path.islink(change.path) else text
+
+
+def _with_keys(text: str, required: dict[str, Any]) -> str:
+    for key, value in required.items():
+        if key not in jsonc.parse(text):
+            text = jsonc.put(text, (), key, value)
+    return text
+
+
+def _or_empty(text: str | None) -> str:
+    return text if text and text.strip() else "{}\n"

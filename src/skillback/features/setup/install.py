@@ -1,0 +1,109 @@
+"""Planning `install` and `uninstall`. Nothing is written until a change is applied."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+
+from skillback.common.errors import SkillbackError
+from skillback.common.home import Home
+from skillback.features.setup import hook_entries
+from skillback.features.setup.changes import Change, Draft
+from skillback.features.setup.program import program
+from skillback.hosts import registry
+from skillback.hosts.dialect import dialect
+
+EXTRAS: dict[str, tuple[str, ...]] = {}
+"""Optional sets of events, by name: the kinds that each adds to those that a host always gets."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """What one step is asked to do for one host."""
+
+    host: str
+    home: Home
+    project: str | None  # None for the user's own settings
+    extras: Collection[str]
+    removing: bool  # with extras, only those go
+
+
+@dataclass
+class HostPlan:
+    host: str
+    label: str
+    changes: list[Change] = field(default_factory=list)
+    problem: SkillbackError | None = None
+
+
+def settings_of(draft: Draft, host: str, home: Home, project: str | None) -> Change:
+    """The file that holds a host's hooks."""
+    path = dialect(host).settings_file(home, project)
+    return draft.open(path, _settings_folder(path))
+
+
+def _hooks(draft: Draft, target: Target) -> None:
+    speaker = dialect(target.host)
+    change = settings_of(draft, target.host, target.home, target.project)
+    chosen = {kind for name in target.extras for kind in EXTRAS[name]}
+    present = {speaker.EVENTS.get(entry.event) for entry in hook_entries.installed(change)}
+    if not target.removing:
+        kinds = present | chosen | set(speaker.ALWAYS)
+    else:
+        kinds = present - (chosen - set(speaker.ALWAYS)) if target.extras else set()
+    # The flag only makes the route differ, so that an event that both scopes send counts once.
+    scope = ["--project"] if target.project else []
+    commands = {
+        name: [*program(), "hook", target.host, name, *scope]
+        for name, kind in speaker.EVENTS.items()
+        if kind in kinds
+    }
+    hook_entries.set_hooks(change, speaker, commands)
+
+
+STEPS: tuple[Callable[[Draft, Target], None], ...] = (_hooks,)
+"""Each opens files in the draft and sets their text, both to install and to remove."""
+
+
+def is_present(host: str, home: Home) -> bool:
+    settings = _settings_folder(dialect(host).settings_file(home, None))
+    return os.path.isdir(settings) or os.path.isdir(registry.host(host).root(home))
+
+
+def plan(
+    hosts: Sequence[str], project: str | None, *, extras: Collection[str] = (), removing: bool
+) -> list[HostPlan]:
+    """With no hosts, those that are found. One host's bad file does not hold up the others."""
+    home = Home()
+    found = [name for name in registry.PACKAGES if removing or is_present(name, home)]
+    if not (hosts := list(dict.fromkeys(hosts)) or found):
+        raise SkillbackError(
+            f"no host has a folder in {home.path}.",
+            f"Run your agent once, or name it with --host: {', '.join(registry.PACKAGES)}.",
+        )
+    draft, plans = Draft(project), []
+    for host in hosts:
+        plans.append(this := HostPlan(host, registry.host(host).LABEL))
+        earlier = deepcopy(draft.files)
+        try:
+            for step in STEPS:
+                step(draft, Target(host, home, project, extras, removing))
+        except SkillbackError as error:
+            this.problem, draft.files = error, earlier
+        this.changes = [change for path, change in draft.files.items() if path not in earlier]
+    for this in plans:  # a file that hosts share is listed under the first
+        latest = (draft.files[change.path] for change in this.changes)
+        this.changes = [change for change in latest if change.text != change.before]
+    return plans
+
+
+def still_needed(host: str) -> str:
+    return dialect(host).STILL_NEEDED
+
+
+def _settings_folder(path: str) -> str:
+    """The host's own folder. A file that is all ours lies one level further down."""
+    folder, name = os.path.split(path)
+    return os.path.dirname(folder) if name.startswith("skillback.") else folder

@@ -1,0 +1,93 @@
+"""Writing the journal: what Cursor's and Kiro's hooks see and their transcripts may lack.
+
+It holds no prompts, output or argument values. Hooks use this module, so it imports nothing
+heavy. It lies here and not in `stores` because adapters read it.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from zlib import crc32
+
+from skillback.common.files import read_bytes, read_text
+from skillback.common.folders import data_folder
+from skillback.common.jsonl import append_jsonl
+from skillback.hosts.dialect import skill_at
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from typing import Any
+
+    from skillback.common.config import Config
+    from skillback.model.hook_event import HookEvent, ToolResult
+
+VERSION = 1
+_SKILL_BYTES = 2**18
+_RECENT_SKILLS = 3
+
+
+def journals_folder() -> str:
+    return os.path.join(data_folder(), "journals")
+
+
+def file_name(session: str) -> str:
+    plain = session.replace("-", "").replace("_", "")
+    if not (plain.isascii() and plain.isalnum() and len(session) <= 160):
+        from hashlib import sha256
+
+        session = "session-" + sha256(session.encode(errors="replace")).hexdigest()[:24]
+    return f"{session}.jsonl"
+
+
+def tag(target: str) -> int:
+    """One byte of a call's target: enough to find the call in a transcript, too little to tell."""
+    return crc32(target.strip().encode(errors="replace")) & 0xFF
+
+
+def record(event: HookEvent, _config: Config) -> None:
+    path = os.path.join(journals_folder(), event.host, file_name(event.session))
+    row: dict[str, Any] = {"version": VERSION, "at": round(time.time(), 3), "event": event.kind}
+    if event.result is None or not os.path.exists(path):
+        row |= {"session": event.session, "cwd": event.cwd}
+        row["transcript"] = event.transcript if os.path.isfile(event.transcript) else ""
+    row["interrupted"] = event.interrupted
+    if event.skill_folder:
+        row |= {"skill": event.skill, "skill_folder": event.skill_folder}
+    if event.result:
+        row |= _call(event.result, event.cwd, path)
+    append_jsonl(path, [{key: value for key, value in row.items() if value}], private=True)
+
+
+def _call(result: ToolResult, cwd: str, journal: str) -> dict[str, Any]:
+    row: dict[str, Any] = {"tool": result.tool, "tag": tag(result.target)}
+    row |= {"outcome": result.outcome, "exit_code": result.exit_code}
+    words = [result.target] if result.tool in ("read", "edit") else result.target.split()[:2]
+    is_read = result.tool in ("read", "edit") or words[:1] == ["cat"]
+    if is_read and words and skill_at(file := words[-1].strip("'\"").partition("\n")[0]):
+        folder = os.path.join(cwd, os.path.dirname(os.path.expanduser(file)))
+        row["skill_folder"] = os.path.normpath(folder)
+    if result.tool == "shell":
+        from skillback.hosts.shapes import error_of, shape_of
+
+        row["shape"] = shape_of(result.target, _skill_texts(journal))
+        if result.outcome == "failed":
+            row["error"], row["about"] = error_of(result.output, row["shape"])
+    return row
+
+
+def _skill_texts(journal: str) -> str:
+    """The skills that the session loaded last. Their words are not the user's values."""
+    try:
+        lines = [line for line in read_bytes(journal).split(b"\n") if b'"skill_folder"' in line]
+    except OSError:
+        return ""
+    texts = []
+    for line in lines[-_RECENT_SKILLS:]:
+        try:
+            path = os.path.join(json.loads(line)["skill_folder"], "SKILL.md")
+            texts.append(read_text(path, _SKILL_BYTES))
+        except (OSError, ValueError, LookupError, TypeError):
+            continue  # a torn line or a deleted skill only makes the shape barer
+    return "\n".join(texts).replace("\\\n", " ")

@@ -1,0 +1,54 @@
+"""Where Kiro keeps transcripts and skills."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from skillback.common.home import Home, slashed
+from skillback.hosts.journal_sources import with_journals
+from skillback.hosts.protocol import ReadLog, SkillRoot, Source, files_under
+
+if TYPE_CHECKING:
+    from skillback.model.events import Event
+
+NAME = "kiro"
+LABEL = "Kiro"
+
+
+def root(home: Home) -> str:
+    return home.folder("KIRO_HOME", ".kiro")
+
+
+def transcript_folders(home: Home) -> list[str]:
+    return [os.path.join(root(home), "sessions")]
+
+
+def sources(home: Home) -> Iterator[Source]:
+    """The key is `SESSION`, or `SESSION/SUBAGENT`."""
+    (folder,) = transcript_folders(home)
+    found: dict[str, str] = {}
+    for path in files_under(folder, (".jsonl",), depth=3):
+        match slashed(path[len(folder) + 1 :]).removesuffix(".jsonl").split("/"):
+            case ["cli", session] | [_, session, "messages"]:
+                found[session] = path
+            case [_, session, "sub-executions", agent]:
+                found[f"{session}/{agent}"] = path
+            case _ if not path.endswith(".jsonl"):
+                found[os.path.basename(path)] = path  # a folder that cannot be listed
+    return with_journals(NAME, home, found)
+
+
+def read(source: Source, log: ReadLog) -> Iterator[Event]:
+    from skillback.hosts.kiro.transcript import read_transcript
+
+    return read_transcript(source, log)
+
+
+def skill_roots(home: Home) -> Iterator[SkillRoot]:
+    yield SkillRoot(os.path.join(root(home), "skills"), "user")
+
+
+def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
+    yield SkillRoot(os.path.join(folder, ".kiro", "skills"), "project")

@@ -1,0 +1,135 @@
+"""A Kiro transcript as events: CLI 2's `{kind, data}` lines, or the later `{payload}` lines."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct, field
+
+from skillback.common.home import slashed
+from skillback.hosts import replay
+from skillback.hosts.dialect import fields, text, typed_skill
+from skillback.hosts.kiro.calls import loaded_skill, result_of
+from skillback.hosts.lines import read_records, seconds
+from skillback.hosts.plugins import mapping, read_object, strings
+from skillback.hosts.protocol import ReadLog, Source
+from skillback.model.events import (
+    Call,
+    Event,
+    Interrupt,
+    Load,
+    Outcome,
+    Prompt,
+    Reply,
+    Thread,
+    Tool,
+    Trigger,
+    Voice,
+)
+
+_LATEST_TIME = 2**33
+
+
+class _Line(Struct):
+    id: str = ""
+    timestamp: str | None = None
+    payload: dict[str, Any] = field(default_factory=dict)
+    kind: str = ""
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+def read_transcript(source: Source, log: ReadLog) -> Iterator[Event]:
+    rows = replay.read_rows(source, log)
+    is_journal = source.path == source.journal
+    events = [] if is_journal else _events(source, replay.first(rows, "cwd"), log)
+    return replay.or_journal(events, rows, source.key)
+
+
+def _events(source: Source, cwd: str, log: ReadLog) -> Iterator[Event]:
+    session, _, agent = source.key.partition("/")
+    about = _about(source.path, is_subagent=bool(agent))
+    cwd = text(about, "cwd") or next(iter(strings(about.get("workspacePaths"))), cwd)
+    own_skills = os.path.join(slashed(source.path).rpartition("/sessions/")[0], "skills")
+    roots = [os.path.join(cwd, ".kiro", "skills"), own_skills] if cwd else [own_skills]
+    at = seconds(text(about, "created_at", "createdAt"), os.stat(source.path).st_mtime)
+    started: dict[str, dict[str, Any]] = {}
+    for number, line in enumerate(read_records(source.path, _Line, log)):
+        stamp = fields(line.data, "meta").get("timestamp")
+        is_time = isinstance(stamp, int | float) and 0 < stamp < _LATEST_TIME
+        at = seconds(line.timestamp, stamp if is_time and stamp else at)
+        if number == 0:
+            yield Thread(session, at, agent, cwd)
+        steps = [line.payload] if line.payload else list(_as_payloads(line))
+        log.recognised += bool(steps)
+        identity = f"{source.key}:{number}"
+        for step in steps:
+            kind, call_id = step.get("type"), text(step, "toolCallId")
+            if kind == "user" and not agent and not _is_synthetic(step):
+                name, folder = typed_skill(words := text(step, "content"), roots)
+                yield Prompt(identity, at, words, Voice.COMMAND if name else Voice.TYPED)
+                if name:
+                    yield Load(f"{identity}:load", at, name, Trigger.USER, folder)
+            elif kind == "assistant" and step.get("operationType", "Say") == "Say":
+                yield Reply(text(step, "content"))
+            elif kind == "tool_call":
+                started[call_id] = step
+            elif kind == "tool_result" and call_id in started:
+                yield _call(f"{identity}:{call_id}", at, started.pop(call_id), step)
+            elif kind == "turn_end" and step.get("stopReason") == "cancelled":
+                yield Interrupt()
+
+
+def _about(path: str, *, is_subagent: bool) -> dict[str, Any]:
+    folder, name = os.path.split(path)
+    if name != "messages.jsonl" and not is_subagent:
+        return read_object(path.removesuffix("l"))
+    folder = os.path.dirname(folder) if is_subagent else folder
+    return read_object(os.path.join(folder, "session.json"))
+
+
+def _as_payloads(line: _Line) -> Iterator[dict[str, Any]]:
+    """A line of CLI 2 in the later format."""
+    content = line.data.get("content")
+    blocks = [mapping(block) for block in content] if isinstance(content, list) else []
+    words = "\n".join(text(block, "data") for block in blocks if block.get("kind") == "text")
+    if words and line.kind in ("Prompt", "AssistantMessage"):
+        yield {"type": "user" if line.kind == "Prompt" else "assistant", "content": words}
+    for block in blocks:
+        data = mapping(block.get("data"))
+        call = {"toolCallId": data.get("toolUseId")}
+        if block.get("kind") == "toolUse":
+            yield call | {
+                "type": "tool_call",
+                "toolName": data.get("name"),
+                "args": data.get("input"),
+            }
+        elif block.get("kind") == "toolResult":
+            succeeded = text(data, "status").lower() != "error"
+            yield call | {
+                "type": "tool_result",
+                "content": data.get("content"),
+                "success": succeeded,
+            }
+
+
+def _is_synthetic(step: dict[str, Any]) -> bool:
+    return "syntheticUserMessageReason" in fields(fields(step, "_meta"), "kiro")
+
+
+def _call(identity: str, at: float, start: dict[str, Any], end: dict[str, Any]) -> Call | Load:
+    name, arguments = text(start, "toolName"), fields(start, "args")
+    result = result_of(name, arguments, end.get("content"), end.get("success"))
+    skill, folder = loaded_skill(result)
+    if skill:
+        return Load(identity, at, skill, Trigger.MODEL, folder)
+    outcome = Outcome.REJECTED if start.get("status") == "denied" else Outcome(result.outcome)
+    worked = outcome is Outcome.OK
+    tool = Tool.OTHER if result.tool == "skill" and worked else Tool(result.tool)
+    # How a file's text is wrapped is not documented, so a skill's text comes from the disk.
+    output = "" if tool is Tool.READ and worked else result.output
+    call = Call(identity, at, name, tool, result.target, outcome, output, result.exit_code)
+    call.cwd = text(arguments, "cwd", "working_dir") if tool is Tool.SHELL else ""
+    call.arguments = None if worked else arguments
+    return call
