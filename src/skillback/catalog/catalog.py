@@ -1,0 +1,138 @@
+"""The skills of one home: those installed, and those that a transcript names."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from skillback.catalog import front_matter
+from skillback.catalog.discovery import project_folders, real_folder, skill_file, skill_folders
+from skillback.catalog.identity import identify
+from skillback.common.errors import reason
+from skillback.common.files import read_text
+from skillback.common.home import Home, slashed
+from skillback.hosts.protocol import Host, SkillRoot
+from skillback.hosts.registry import all_hosts
+from skillback.model.skills import Skill
+
+MAX_SKILL_BYTES = 4 * 2**20
+
+# Where skills are installed, as opposed to written. This also holds for homes that are gone.
+_INSTALLED = re.compile(
+    r"(?:^|/)(?:\.(?:claude|github|cursor|kiro|gemini|copilot|opencode)|\.config/opencode)"
+    r"/(?:skills?|extensions|installed-plugins)/"
+    r"|(?:^|/)\.(?:agents|codex)/(?!worktrees/)(?:[^/]+/)?skills/"
+    r"|/plugins/cache/|^/etc/codex/skills/"
+)
+_COMMAND_NAME = re.compile(r"\w[\w.-]*(?::\w[\w.-]*)*")
+
+
+class Catalog:
+    """Reads each file once, so make a new one to see changes."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self._by_folder: dict[str, Skill] = {}
+        self._by_recorded_folder: dict[str, Skill] = {}
+        self._by_root: dict[SkillRoot, list[tuple[str, Skill]]] = {}
+        self._user_roots: dict[str, list[SkillRoot]] = {}
+
+    def installed(self, projects: Iterable[str] = (), hosts: Iterable[str] = ()) -> list[Skill]:
+        """Each skill of the user and of these working folders once, by name.
+
+        With no `hosts` given, those that are on this machine count.
+        """
+        chosen, cwds = set(hosts), list(projects)
+        present = [
+            host
+            for host in all_hosts()
+            if (host.NAME in chosen if chosen else os.path.isdir(host.root(self.home)))
+        ]
+        skills: dict[str, Skill] = {}
+        for host in present or all_hosts():
+            for project, root in self._roots(host, cwds):
+                for name, found in self._skills_in(root):
+                    skill = skills.setdefault(found.key, found)
+                    if not skill.scope:
+                        skill.name, skill.scope, skill.project = name, root.scope, project
+                        skill.plugin = root.plugin or skill.plugin
+                    skill.names.setdefault(host.NAME, name)
+        return sorted(skills.values(), key=lambda skill: (skill.name, skill.key))
+
+    def at(self, recorded_folder: str) -> Skill:
+        """The skill that a transcript places in this folder. Its `text` is None if it is gone."""
+        if recorded_folder not in self._by_recorded_folder:
+            skill = self._read(self.home.locate(recorded_folder))
+            self._by_recorded_folder[recorded_folder] = skill
+        return self._by_recorded_folder[recorded_folder]
+
+    def named(self, host: Host, name: str, recorded_cwd: str) -> Skill:
+        """The skill or command file that a host means by this name, else one with no file."""
+        for _, root in self._roots(host, [self.home.locate(recorded_cwd)]):
+            if root.commands and name.startswith(root.prefix) and _COMMAND_NAME.fullmatch(name):
+                file = os.path.join(root.path, *name.removeprefix(root.prefix).split(":")) + ".md"
+                if os.path.isfile(file):
+                    key = f"name:{name}" if root.plugin else identify(os.path.realpath(file))[0]
+                    return _with_text(Skill(key=key, name=name, file=file, plugin=root.plugin))
+            for listed, skill in self._skills_in(root):
+                if listed == name:
+                    return skill
+        return Skill(key=f"name:{name}", name=name)
+
+    def is_installed(self, host: Host, recorded_folder: str, recorded_cwd: str) -> bool:
+        """Whether a host could load a skill from this folder, as opposed to a draft."""
+        if _INSTALLED.search(slashed(recorded_folder) + "/"):
+            return True
+        folder = self.at(recorded_folder).folder
+        roots = self._roots(host, [self.home.locate(recorded_cwd)])
+        return any(
+            skill.folder == folder for _, root in roots for _, skill in self._skills_in(root)
+        )
+
+    def _roots(self, host: Host, cwds: list[str]) -> Iterator[tuple[str, SkillRoot]]:
+        if host.NAME not in self._user_roots:
+            self._user_roots[host.NAME] = list(host.skill_roots(self.home))
+        yield from (("", root) for root in self._user_roots[host.NAME])
+        folders = (folder for cwd in cwds for folder in project_folders(cwd, self.home))
+        for folder in dict.fromkeys(folders):
+            yield from ((folder, root) for root in host.project_skill_roots(folder))
+
+    def _skills_in(self, root: SkillRoot) -> list[tuple[str, Skill]]:
+        if root not in self._by_root:
+            found = self._by_root[root] = []
+            for folder in () if root.commands else skill_folders(root, self.home):
+                skill = self._read(folder)
+                declared = "" if root.named_by_folder else _text_field(skill, "name")
+                found.append((root.prefix + (declared or os.path.basename(folder)), skill))
+        return self._by_root[root]
+
+    def _read(self, folder: str) -> Skill:
+        real = real_folder(folder, self.home)
+        if real not in self._by_folder:
+            key, plugin = identify(real)
+            name = slashed(real).rstrip("/").rpartition("/")[2]
+            file = skill_file(real) if os.path.isabs(real) else None
+            skill = Skill(key=key, name=name, folder=real, plugin=plugin)
+            skill.file = file or os.path.join(real, "SKILL.md")
+            self._by_folder[real] = _with_text(skill) if file else skill
+        return self._by_folder[real]
+
+
+def _with_text(skill: Skill) -> Skill:
+    try:
+        skill.text = read_text(skill.file, MAX_SKILL_BYTES)
+    except OSError as error:
+        skill.problem = f"cannot be read: {reason(error)}"
+        return skill
+    header, skill.body, skill.body_line = front_matter.split(skill.text)
+    skill.fields, problem = front_matter.parse(header)
+    skill.description = " ".join(_text_field(skill, "description").split())
+    if problem:
+        skill.problem = f"its front matter {problem}, so some hosts skip it; quote its values"
+    return skill
+
+
+def _text_field(skill: Skill, key: str) -> str:
+    value = skill.fields.get(key)
+    return value.strip() if isinstance(value, str) else ""

@@ -1,0 +1,64 @@
+"""Finding skill files under the roots that hosts name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from skillback.common.home import Home
+from skillback.hosts.protocol import SkillRoot
+
+_MAX_DEPTH = 5
+_NOT_SKILLS = ("node_modules", "__pycache__")
+
+
+def skill_file(folder: str) -> str | None:
+    for name in ("SKILL.md", "skill.md", "Skill.md", "SKILL.MD"):
+        if os.path.isfile(path := os.path.join(folder, name)):
+            return path
+    return None
+
+
+def skill_folders(root: SkillRoot, home: Home) -> Iterator[str]:
+    """Each skill's folder as the host sees it, links not followed. A loop or dead link is safe."""
+    seen: set[str] = set()
+
+    def visit(folder: str, depth: int) -> Iterator[str]:
+        real = real_folder(folder, home)
+        if real in seen or not os.path.isdir(real):
+            return
+        seen.add(real)
+        if skill_file(real):
+            yield folder
+        elif depth:
+            for name in _names(real):
+                if not name.startswith(".") and name not in _NOT_SKILLS:
+                    yield from visit(os.path.join(folder, name), depth - 1)
+
+    if os.path.lexists(root.path):
+        yield from visit(root.path, _MAX_DEPTH if root.nested else 1)
+
+
+def real_folder(folder: str, home: Home) -> str:
+    """The folder with links followed. In another home, a link may still name the old one."""
+    if not os.path.isabs(folder) or "\0" in folder:
+        return folder.replace("\0", "")
+    real = os.path.realpath(folder)
+    return real if home.is_own or real == folder else os.path.realpath(home.locate(real))
+
+
+def project_folders(cwd: str, home: Home) -> Iterator[str]:
+    """The working folder and its parents, up to the repository's root or the home."""
+    folder = cwd
+    while os.path.isabs(folder) and folder != home.path and folder != os.path.dirname(folder):
+        yield folder
+        if os.path.exists(os.path.join(folder, ".git")):
+            return
+        folder = os.path.dirname(folder)
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []

@@ -1,0 +1,66 @@
+"""When two skill folders are one skill."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from skillback.common.files import read_text
+from skillback.common.home import slashed
+from skillback.hosts.plugins import manifest
+
+_PLUGIN_CACHE = re.compile(r"/plugins/cache/([^/]+)/([^/]+)/[^/]+(?:/|$)")
+_VERSIONED_PLUGIN = re.compile(r"(/plugins/([^/]+))/v?\d+(?:\.\d+)+[^/]*(?=/)")
+_WORKTREE_FOLDER = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/[^/]+(?=/)")
+_WORKTREE_LINK = re.compile(r"gitdir: *(.+?)[/\\]\.git[/\\]worktrees[/\\]")
+_PLUGIN_DEPTH = 3
+
+
+def identify(folder: str) -> tuple[str, str]:
+    """The key of the skill in this real folder, which need not exist, and its plugin if any."""
+    path = slashed(folder).rstrip("/")
+    name = path.rpartition("/")[2]
+    if cached := _PLUGIN_CACHE.search(path):
+        return f"plugin:{cached[1]}/{cached[2]}/{name}", cached[2]
+    if versioned := _VERSIONED_PLUGIN.search(path):
+        return _VERSIONED_PLUGIN.sub(r"\1", path), versioned[2]
+    market, plugin = _plugin_source(folder)
+    if market and plugin:
+        return f"plugin:{market}/{plugin}/{name}", plugin
+    return _WORKTREE_FOLDER.sub("", slashed(_in_main_worktree(folder))).rstrip("/"), plugin
+
+
+def _plugin_source(folder: str) -> tuple[str, str]:
+    """The marketplace and plugin, for a skill that loads from its source and not from a cache."""
+    # A plugin's repository may have skills of its own in `.claude/skills`.
+    if not os.path.isdir(folder) or os.path.basename(_up(folder, 2)).startswith("."):
+        return "", ""
+    for levels in range(2, _PLUGIN_DEPTH + 1):
+        root = _up(folder, levels)
+        if plugin := manifest(root, "plugin.json").get("name"):
+            markets = (manifest(_up(root, up), "marketplace.json") for up in range(_PLUGIN_DEPTH))
+            return str(next(filter(None, markets), {}).get("name") or ""), str(plugin)
+    return "", ""
+
+
+def _in_main_worktree(folder: str) -> str:
+    current = folder
+    while (parent := os.path.dirname(current)) != current:
+        marker = os.path.join(current, ".git")
+        if os.path.isdir(marker):
+            break
+        try:
+            link = _WORKTREE_LINK.match(read_text(marker, limit=4096))
+        except (OSError, ValueError):
+            link = None
+        if link:
+            main = os.path.normpath(os.path.join(current, link[1]))
+            return os.path.realpath(main) + folder[len(current) :]
+        current = parent
+    return folder
+
+
+def _up(folder: str, levels: int) -> str:
+    for _ in range(levels):
+        folder = os.path.dirname(folder)
+    return folder

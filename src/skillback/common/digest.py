@@ -1,0 +1,7 @@
+"""Short, stable names for things that should not be stored themselves."""
+
+from hashlib import sha256
+
+
+def digest(*parts: str, length: int = 12) -> str:
+    return sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:length]
