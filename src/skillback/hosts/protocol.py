@@ -43,6 +43,7 @@ class ReadLog:
         self.records = 0
         self.recognised = 0
         self.bad_lines: list[int] = []
+        self.created: float | None = None  # when the transcript began, if copies are older
 
 
 class Host(Protocol):

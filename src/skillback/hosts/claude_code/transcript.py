@@ -55,6 +55,8 @@ def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
     seen: set[int] = set()
     for record in read_records(path, Record, log):
         kind = record.type
+        if log.created is None and record.timestamp:
+            log.created = seconds(record.timestamp, 0)
         if kind == "assistant" or kind == "user":
             if record.message is None or record.message.content is None:
                 continue

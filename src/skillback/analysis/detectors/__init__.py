@@ -1,0 +1,1 @@
+"""Small pure functions, each named for what it finds."""

@@ -1,0 +1,74 @@
+"""An error that no line of the skill causes, but that one more line would prevent if it recurs."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from skillback.analysis.detectors.causes import shape_of, with_preparation
+from skillback.analysis.incidents import Evidence, Incident, Use
+from skillback.analysis.kinds import HARMLESS, Kind
+from skillback.analysis.skill_text import SkillText
+from skillback.analysis.workarounds import corrected_call, has_word, value_free
+from skillback.model.facts import Cause, Proof
+from skillback.privacy.scrub import scrub_secrets
+
+# A guessed path, a bug in the project or in the agent's own one-off script, someone's guard.
+_NOT_A_GAP = HARMLESS | {Kind.MISSING_FILE, Kind.CRASH, Kind.SYNTAX, Kind.PLUGIN_HOOK}
+# These subjects are names in a program's interface. Any other may be one of the user's values.
+_NAMED = frozenset(
+    {Kind.UNKNOWN_FLAG, Kind.UNKNOWN_COMMAND, Kind.MISSING_ARGUMENT, Kind.DEPRECATED}
+    | {Kind.MISSING_PARAMETER, Kind.UNKNOWN_PARAMETER, Kind.BAD_PARAMETER, Kind.MISSING_TOOL}
+    | {Kind.MISSING_PROGRAM, Kind.MISSING_TASK, Kind.WRONG_PACKAGE_MANAGER}
+)
+_NAMED_IF_ASKED_FOR = (Kind.MISSING_MODULE, Kind.MISSING_VARIABLE)
+
+
+def gap(incident: Incident, use: Use) -> Evidence | None:
+    problem, command = incident.problem, incident.problem.command
+    if problem.kind in _NOT_A_GAP or (command and command.guarded):
+        return None
+    if problem.subject and has_word(incident.prompt, problem.subject):
+        return None  # the person asked for it
+    place = _where_the_step_is_asked_for(incident, use)
+    if place is None and incident.late:
+        return None
+    is_named = problem.kind in _NAMED or (place and problem.kind in _NAMED_IF_ASKED_FOR)
+    subject = problem.subject if is_named else ""
+    shape = "" if problem.kind is Kind.MISSING_PROGRAM else shape_of(incident, use)
+    cause = Cause(problem.kind, subject, shape)
+    if place:
+        cause = replace(cause, file=place[0].file, lines=(place[0].line_at(place[1]),))
+    evidence = with_preparation(cause, incident, use, Proof.REVIEW)
+    if evidence.fix is None and (fix := corrected_call(incident)):
+        corrected = "" if fix.unsafe else scrub_secrets(value_free(fix.command, use))
+        cause = replace(cause, corrected=corrected, unsafe=fix.unsafe)
+        evidence = Evidence(cause, Proof.REVIEW, fix.step)
+    cause = evidence.cause
+    is_understood = problem.kind is not Kind.OTHER
+    has_remedy = bool(cause.corrected or cause.first or cause.unsafe)
+    # A tool call is corrected in its arguments, so it looks like a plain repeat.
+    has_remedy |= command is None and evidence.fix is not None and is_understood
+    if place and has_remedy and is_understood:
+        return evidence._replace(proof=Proof.TWO_SESSIONS)
+    if has_remedy or (place and evidence.fix is None and is_understood):
+        return evidence._replace(proof=Proof.THREE_SESSIONS)
+    return evidence
+
+
+def _where_the_step_is_asked_for(incident: Incident, use: Use) -> tuple[SkillText, int] | None:
+    command = incident.problem.command
+    if command is None:
+        name = incident.call.name
+        is_distinct = "__" in name or sum(map(str.isupper, name)) > 1
+        return use.first_mention(name.rpartition("__")[2]) if is_distinct else None
+    for match in incident.matches(use)[:1]:
+        return match.text, match.documented.words[0].start
+    if command.is_script or " " in command.shape:
+        return use.first_mention(command.shape)
+    spans = (use.text.text[code.start : code.end].split()[:1] for code in use.text.code)
+    is_named = [command.program] in spans and command.shape == command.program
+    return (
+        use.first_mention(command.program)
+        if is_named and not command.program.startswith(("python", "node", "git"))
+        else None
+    )

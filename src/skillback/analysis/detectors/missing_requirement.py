@@ -1,0 +1,108 @@
+"""The skill uses a program, module, variable, tool or other skill without saying how to get it."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec.structs import replace
+
+from skillback.analysis.detectors.causes import (
+    cause_at,
+    documented_cause,
+    with_preparation,
+    with_rewrite,
+)
+from skillback.analysis.incidents import Evidence, Incident, Use
+from skillback.analysis.kinds import PRECONDITIONS, Kind
+from skillback.analysis.matching import Match
+from skillback.analysis.workarounds import corrected_call
+from skillback.model.facts import Proof
+
+_DECLARES = re.compile(
+    r"(?i)install|requir|prerequisite|depend|\bneeds?\b|must (?:be|have)|make sure|ensure|export "
+    r"|\bset\b|\bif\b.*\b(?:available|missing|not found|present|exists|configured|connected)"
+    r"|fall ?back|otherwise|command -v|which "
+)
+
+
+def missing_requirement(incident: Incident, use: Use) -> Evidence | None:
+    kind = incident.problem.kind
+    if use.row.id not in incident.current:
+        return None
+    if kind in (Kind.MISSING_TOOL, Kind.MISSING_SKILL, Kind.MISSING_AGENT):
+        return _named_in_the_text(incident, use)
+    command, found = incident.problem.command, incident.matches(use)
+    if command is None or command.guarded or not found or "--version" in command.texts:
+        return None
+    if kind in PRECONDITIONS:
+        cause = replace(documented_cause(incident, use, found[0]), in_text=False)
+        return with_preparation(cause, incident, use, Proof.TWO_SESSIONS)
+    if not _is_needed_by(incident, found[0]):
+        return None
+    cause = documented_cause(incident, use, found[0])
+    if kind is Kind.NOT_EXECUTABLE:
+        return with_preparation(replace(cause, subject=""), incident, use, Proof.TWO_SESSIONS)
+    if kind is Kind.MISSING_PROGRAM:
+        cause = replace(cause, shape="")
+    if _is_declared(use, cause.subject):
+        return with_preparation(cause, incident, use, Proof.REVIEW)
+    if not incident.repeat_that_worked() and (fix := corrected_call(incident)):
+        return Evidence(with_rewrite(cause, incident, found[:1], fix), Proof.LIKELY, fix.step)
+    return with_preparation(cause, incident, use, Proof.LIKELY)
+
+
+def _is_needed_by(incident: Incident, match: Match) -> bool:
+    """What is missing is named by the documented command itself, not by the project's code."""
+    problem = incident.problem
+    source = match.text.source(match.documented)
+    if problem.kind in (Kind.MISSING_PROGRAM, Kind.NOT_EXECUTABLE):
+        if problem.word is None:
+            return False
+        return match.word_for(problem.word) is not None
+    if problem.kind is Kind.MISSING_MODULE:
+        module = re.escape(problem.subject.partition(".")[0])
+        return bool(re.search(rf"""(?:-m |import |from |require\(['"]){module}\b""", source))
+    return problem.kind is Kind.MISSING_VARIABLE and match.is_complete
+
+
+def _named_in_the_text(incident: Incident, use: Use) -> Evidence | None:
+    name, kind = incident.problem.subject, incident.problem.kind
+    if name == use.row.name:
+        return None
+    # `mcp__server__tool` may be written as the tool alone.
+    short = name.rpartition("__")[2] if name.startswith("mcp__") else name
+    for text in use.texts:
+        for offset in (*text.mentions(name), *text.mentions(short)):
+            line = text.line_at(offset).text
+            is_distinct = re.search(r"[:_-]|[a-z][A-Z]", short)
+            is_marked = re.search(rf"""[`"'/]{re.escape(short)}[`"' ]""", line + " ")
+            says_what = re.search(r"(?i)skill|agent|tool|server|mcp", line)
+            if (is_distinct and (is_marked or says_what or "__" in line)) or (
+                is_marked and says_what
+            ):
+                cause = replace(cause_at(incident, use, text, offset), shape="", documented=short)
+                server = name.split("__")[1] if name.count("__") > 1 else short
+                is_declared = kind is Kind.MISSING_TOOL and _is_declared(use, server)
+                is_optional = re.search(r"(?i)\bif (?:\w+ ){0,3}(?:available|installed)", line)
+                if is_declared or is_optional or incident.repeat_that_worked():
+                    return Evidence(cause, Proof.REVIEW)
+                return Evidence(cause, Proof.LIKELY)
+    return None
+
+
+def _is_declared(use: Use, name: str) -> bool:
+    """Whether the skill says that this is needed, in its header, a line or a section of its own."""
+    if name.lower() in str(use.skill.fields.get("compatibility", "")).lower():
+        return True
+    word = re.compile(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-])")
+    for text in use.texts:
+        heading = ""
+        for line in text.lines:
+            heading = line if line.startswith("#") else heading
+            is_set_up = re.search(r"(?i)prerequisite|requirement|dependenc", heading)
+            prose = re.sub(r"`[^`]* [^`]*`", "", line)  # without whole commands
+            installs_it = re.search(rf"(?i)(?:install|export|add) .*{re.escape(name)}", line)
+            is_explained = word.search(prose) and _DECLARES.search(prose)
+            if word.search(line) and (is_set_up or installs_it or is_explained):
+                return True
+    return False

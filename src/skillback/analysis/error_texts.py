@@ -1,0 +1,159 @@
+"""How programs and hosts word their errors.
+
+A rule is tried only on lines that hold its clue, which keeps a scan fast. The first group of its
+pattern, if it has one, is the subject. Rules are in order of precedence.
+"""
+
+# ruff: noqa: E501 - one rule a line is easier to compare than wrapped patterns
+
+from typing import NamedTuple
+
+from skillback.analysis.kinds import Kind
+
+
+class Rule(NamedTuple):
+    kind: Kind
+    clue: str  # in lower case
+    pattern: str = ""
+
+
+def _any_of(kind: Kind, *clues: str) -> list[Rule]:
+    return [Rule(kind, clue) for clue in clues]
+
+
+_Q = r"""["'`‘’“”]?"""
+_NAME = r"([\w@][\w@./+-]{0,80})"
+_PATH = r"""([^\s"'`‘’:]*(?::[/\\][^\s"'`‘’:]*)?)"""
+_VARIABLE = r"\$?\b([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{4,})\b"
+_SHELL = r"^(?:\S*\b(?:ba|z|da)?sh(?:\.exe)?|\(eval\))"
+
+TEST_RESULTS = (
+    Rule(Kind.CHECK, "fail", r"(?i)\b[1-9]\d* (?:tests? )?(?:failed|failing|fail\b|failures?)"),
+    Rule(Kind.CHECK, "fail", r"^\s*(?:FAILED \S|FAILED \(|--- FAIL|FAIL[:\s]|test result: FAILED)"),
+    Rule(Kind.CHECK, "assertion", r"AssertionError|[Aa]ssertion (?:`.*` )?failed"),
+)
+
+_OUTAGE = [
+    *_any_of(Kind.OUTAGE, "timed out", "etimedout", "econnreset", "econnrefused", "eai_again"),
+    *_any_of(Kind.OUTAGE, "connection refused", "connection reset", "could not resolve host"),
+    *_any_of(Kind.OUTAGE, "failed to connect", "network is unreachable", "temporary failure"),
+    *_any_of(Kind.OUTAGE, "rate limit", "too many requests", "service unavailable", "bad gateway"),
+    *_any_of(Kind.OUTAGE, "gateway timeout", "internal server error", "i/o timeout", "getaddrinfo"),
+    *_any_of(Kind.OUTAGE, "temporarily unavailable", "try again later", "error connecting to"),
+    *_any_of(Kind.OUTAGE, "no space left", "out of memory", "overloaded", "index.lock"),
+    *_any_of(Kind.OUTAGE, "handshake timeout", "connectionerror", "timeouterror", "socket hang up"),
+    Rule(Kind.OUTAGE, " 50", r"(?i)(?:http|status|error|code)\D{0,12}\b50[0234]\b"),
+    Rule(Kind.OUTAGE, " 429", r"(?i)(?:http|status|error|code)\D{0,12}\b429\b"),
+]
+
+_DEAD_LINK = Rule(Kind.DEAD_LINK, " 4", r"(?i)(?:http|status|error|code)\D{0,12}\b(?:404|410)\b")
+
+SHELL_ERRORS = (
+    Rule(Kind.UNQUOTED_GLOB, "no matches found: ", r"no matches found: (\S+)"),
+    Rule(Kind.WRONG_PACKAGE_MANAGER, "configured to use", r"configured to use (npm|pnpm|yarn|bun)"),
+    Rule(Kind.MISSING_PROGRAM, "command not found", rf"command not found: {_NAME}"),
+    Rule(Kind.MISSING_PROGRAM, "not found", rf"(?:^|: ){_NAME}: (?:command )?not found\s*$"),
+    Rule(Kind.MISSING_PROGRAM, "is not recognized as", rf"'{_NAME}' is not recognized as"),
+    Rule(Kind.MISSING_PROGRAM, "env: ", rf"env: {_Q}{_NAME}{_Q}: No such file"),
+    Rule(Kind.MISSING_PROGRAM, "enoent", rf"spawn(?:Sync)? {_NAME} ENOENT"),
+    Rule(Kind.MISSING_PROGRAM, "executable file not", rf'"{_NAME}": executable file not found'),
+    Rule(Kind.MISSING_FILE, "cannot find module", r"Cannot find module '((?:[./]|\w:\\)[^']+)'"),
+    Rule(Kind.MISSING_MODULE, "no module named", rf"No module named {_Q}([\w.]+)"),
+    Rule(Kind.MISSING_MODULE, "cannot find ", rf"Cannot find (?:module|package) {_Q}{_NAME}"),
+    Rule(Kind.MISSING_MODULE, "cannot load such", rf"cannot load such file -- {_NAME}"),
+    Rule(Kind.MISSING_VARIABLE, "unbound variable", rf"{_VARIABLE}: unbound variable"),
+    Rule(Kind.MISSING_VARIABLE, "keyerror", r"KeyError: '([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)'"),
+    Rule(Kind.MISSING_VARIABLE, " set", rf"{_VARIABLE}{_Q}:? [a-z ]{{0,32}}(?:not|must be) set\b"),
+    Rule(Kind.MISSING_VARIABLE, "set ", r"\b[Ss]et (?:the )?\$?([A-Z]+(?:_[A-Z0-9]+)+)\b"),
+    Rule(Kind.MISSING_VARIABLE, "env", rf"(?i:(?:missing|required|unset) [a-z ]*env\w*[a-z ]*):? {_Q}{_VARIABLE}"),
+    Rule(Kind.MISSING_VARIABLE, "_", r"\b([A-Z]+(?:_[A-Z0-9]+)+)\W? (?:env\w* var\w* )?(?:is )?(?:required|missing|undefined|not defined)"),
+    Rule(Kind.NOT_EXECUTABLE, "permission denied", rf"{_SHELL}.*permission denied: {_PATH}"),
+    Rule(Kind.NOT_EXECUTABLE, "permission denied", rf"{_SHELL}.*: {_PATH}: Permission denied"),
+    Rule(Kind.NOT_EXECUTABLE, "bad interpreter", rf"{_PATH}: \S+ bad interpreter"),
+    Rule(Kind.SYNTAX, "jq: ", r"^jq: (?:error: syntax error|error: \S+ is not defined|\d+ compile)"),
+    Rule(Kind.SYNTAX, "sh", rf"{_SHELL}.*(?:syntax error|unexpected EOF|bad substitution|parse error)"),
+    Rule(Kind.SYNTAX, "(eval)", r"^\(eval\).*(?:parse error|unmatched|bad substitution|bad pattern)"),
+    Rule(Kind.SYNTAX, "sed: ", r'^sed: (?:-e expression|\d+: ")'),
+    Rule(Kind.SYNTAX, "awk: ", r"^g?awk: .*syntax error"),
+    Rule(Kind.MISSING_ARGUMENT, "required", r"(?i)(?:arguments? (?:are|is|were) required|required (?:flag|option|argument|parameter)\S*)[^-\n]{0,30}?(?:(--?[a-z][\w-]*)|$|not)"),
+    Rule(Kind.MISSING_ARGUMENT, "required", r"(?:^|[\s'\"`])(--[a-z][\w-]*)\W{0,2} (?:\S+ )?(?:is )?required"),
+    Rule(Kind.MISSING_ARGUMENT, "missing ", r"(?i)missing (?:required )?(?:option|argument|flag|operand)s?\W{0,4}?(?:(--?[a-z][\w-]*)|\w|$)"),
+    *_any_of(Kind.MISSING_ARGUMENT, "requires an argument", "needs an argument", " arg(s), "),
+    *_OUTAGE,
+    Rule(Kind.IGNORED_PATH, "are ignored by one of your .gitignore"),
+    Rule(Kind.NO_REMOTE, "remote", r"(?i)no (?:such |git |configured )remotes?|remote (?:\S+ )?not found"),
+    Rule(Kind.NO_REMOTE, "does not appear to be a git repository"),
+    Rule(Kind.NO_UPSTREAM, "upstream", r"has no upstream branch|no upstream configured"),
+    Rule(Kind.NO_REPOSITORY, "not a git repository"),
+    *_any_of(Kind.NOT_LOGGED_IN, "auth login", "not logged in", "not authenticated"),
+    Rule(Kind.MISSING_FILE, "no such file", r"(?:can't open file|directory[:,](?: \w+)?) '([^']+)'"),
+    Rule(Kind.MISSING_FILE, "no such file", rf"no such file or directory: {_PATH}"),
+    Rule(Kind.MISSING_FILE, "no such file", rf"{_PATH}{_Q}: [Nn]o such file"),
+    Rule(Kind.MISSING_FILE, "cannot ", r"(?:[Cc]annot (?:find path|open)) '?([^\s']+)"),
+    *_any_of(Kind.SLIP, "did not match any file", "ambiguous argument", "is a directory"),
+    _DEAD_LINK,
+    Rule(Kind.CRASH, "error", r"^(?:[\w.]+\.)?([A-Z]\w*Error)\b(?::|$| \[)"),
+    Rule(Kind.CRASH, "panic", r"^(panic): |^thread .* panicked"),
+    Rule(Kind.CRASH, ": line ", r"\S: line \d+: .*(?:syntax error|unbound variable|bad substitution|invalid option|unexpected)"),
+    Rule(Kind.BAD_USAGE, "usage", r"(?i)^\s*usage:"),
+)  # fmt: skip
+
+TOOL_ERRORS = (
+    *_any_of(Kind.SLIP, "has not been read yet", "string to replace", "matches of the string"),
+    *_any_of(Kind.SLIP, "exceeds maximum allowed", "modified since read", "no changes to make"),
+    *_any_of(Kind.SLIP, "eisdir", "verification failed", "failed to find expected lines"),
+    Rule(Kind.FAILED_LOAD, "command failed for pattern", r"for pattern \"?!`([^`]+)`"),
+    Rule(Kind.MISSING_SKILL, "skill", rf"(?:Unknown skill|Skill not found): {_Q}([\w:./-]+)"),
+    Rule(Kind.MISSING_SKILL, "skill", r"Skill \"([\w:./-]+)\" not found"),
+    Rule(Kind.MISSING_AGENT, "agent type", rf"(?:Agent type|Unknown agent type:) {_Q}([\w:.-]+)"),
+    Rule(Kind.MISSING_TOOL, "tool", rf"(?:No such tool(?: available)?|Unknown tool): {_Q}([\w.-]+)"),
+    Rule(Kind.MISSING_TOOL, "tool", rf"(?i)tool {_Q}([\w.-]+){_Q} (?:not found|does not exist)"),
+    Rule(Kind.MISSING_TOOL, "unavailable tool", rf"unavailable tool {_Q}([\w.-]+)"),
+    Rule(Kind.MISSING_TOOL, "unsupported call", r"unsupported call: ([\w.-]+)"),
+    Rule(Kind.MISSING_TOOL, "server", rf"(?i)server {_Q}([\w.:-]+){_Q} (?:is )?not (?:found|conn|conf)"),
+    Rule(Kind.MISSING_PARAMETER, "required", rf"(?i)required (?:parameter|property|argument|field):? {_Q}(\w+)"),
+    Rule(Kind.MISSING_PARAMETER, "required", r"""['"`](\w+)['"`](?: is a required|: Required| is required)"""),
+    Rule(Kind.MISSING_PARAMETER, "missing field", r"missing field `(\w+)`"),
+    Rule(Kind.UNKNOWN_PARAMETER, "un", rf"(?i)(?:unexpected|unknown|unrecognized) (?:parameter|field|key|keyword argument)\S*(?: in object:)? {_Q}(\w+)"),
+    Rule(Kind.BAD_PARAMETER, "the parameter", r"The parameter `(\w+)` type is expected"),
+    *_OUTAGE,
+    Rule(Kind.MISSING_FILE, "not", r"(?i)(?:file|path|directory) (?:does not exist|not found)"),
+    Rule(Kind.MISSING_FILE, "no such file"),
+    _DEAD_LINK,
+)  # fmt: skip
+
+# Lines that object to a word of the command, in wording that no rule above has to know.
+WORD_CLUES = (
+    "unknown", "unrecogni", "invalid", "illegal", "unsupported", "unexpected", "no such", "not ",
+    "n't", "bad ", "no longer", "removed", "renamed", "replaced", "deprecated", "missing script",
+    "no rule", "no task",
+)  # fmt: skip
+NAMES_A_WRONG_WORD = (
+    r"(?i)\b(?:unknown|unrecogni[sz]ed|invalid|illegal|unsupported|unexpected|bad|no such)"
+    r" (?:[\w-]+ ){0,2}?(?P<noun>flag|option|switch|arg|argument|parameter|sub-?command|command"
+    r"|action|verb|operation|task|choice|value|field|format|mode)s?\b|flag provided but not defined"
+)
+SAYS_A_WORD_IS_WRONG = (
+    r"(?i)\b(?:is not|isn't|not) an? (?:[\w.-]+ ){0,2}?(?P<noun>flag|option|sub-?command|command)\b"
+    r"|\b(?:not|n't) (?:a )?(?:recogni[sz]ed|supported|valid|understood|expected)\b"
+    r"|\b(?:option|flag|command)\b.{0,40}\b(?:does not exist|not found|is unknown|not defined)"
+    r"|cannot be found that matches|n't expected"
+)
+SAYS_A_WORD_IS_OLD = r"(?i)\b(?:no longer|(?:was|been|is) (?:removed|renamed|replaced)|deprecated)"
+NAMES_A_MISSING_TASK = (
+    r"(?i)missing script|no rule to make target|does not contain recipe|no task\b"
+    r"|script not found|command \"[\w:-]+\" not found"
+)
+
+# Words in a command's name that say it exists to find fault.
+CHECK_WORDS = frozenset(
+    "test tests pytest unittest jest vitest mocha rspec phpunit tox nox spec e2e coverage lint"  # noqa: SIM905
+    " linter eslint ruff mypy pyright tsc typecheck flake8 pylint clippy vet shellcheck prettier"
+    " biome markdownlint check checks checker validate validator validation verify audit scan"
+    " doctor diff compare build compile fmt format ci precommit eval evals health status".split()
+)
+SEARCHES = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "diff", "cmp", "findstr"})
+LOOKS_AROUND = SEARCHES | frozenset(
+    "ls cat head tail find fd test [ [[ which type command stat file wc pwd echo printf cd tree"  # noqa: SIM905
+    " lsof pgrep ps kill pkill sleep du df sort uniq cut tr awk sed nl less true date env".split()
+)

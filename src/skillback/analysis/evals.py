@@ -1,0 +1,157 @@
+"""An eval for a finding, in the portable form and in skill-creator's task or trigger form.
+
+Prompts are made from the skill's own name and description, never from what a person typed.
+"""
+
+from __future__ import annotations
+
+import re
+from difflib import SequenceMatcher
+from itertools import takewhile
+from typing import Any
+
+from skillback.analysis.kinds import FROM_CONVERSATION, REQUIREMENTS, Kind
+from skillback.analysis.matching import has_placeholder
+from skillback.analysis.shell import base_name
+from skillback.analysis.wording import proposed_fix, summary
+from skillback.common.text import shorten
+from skillback.model.facts import Cause
+
+_ABOUT_TRIGGERS = (Kind.TRIGGER_MISS, Kind.FALSE_TRIGGER, Kind.UNCLEAR_ROUTING)
+# What the fixed skill should make the agent say or do first.
+_EXPECTED_WORD: dict[str, str] = {
+    Kind.NO_REMOTE: "git remote",
+    Kind.NO_UPSTREAM: "git push -u",
+    Kind.NO_REPOSITORY: "repository",
+    Kind.NOT_LOGGED_IN: "log in",
+    Kind.RELATIVE_PATH: "skills/",
+}
+# Where the call stays as it is and the script changes, only its output tells the two apart.
+_ERROR_TEXT: dict[str, str] = {
+    Kind.IGNORED_PATH: "are ignored by one of your .gitignore files",
+    Kind.MISSING_FILE: "No such file",
+    Kind.NOT_EXECUTABLE: "ermission denied",
+    Kind.DEAD_LINK: "404",
+    Kind.PLUGIN_HOOK: "hook error",
+    Kind.SYNTAX: "syntax error",
+    Kind.BAD_USAGE: "usage:",
+}
+
+
+def proposed_eval(finding_id: str, skill: str, description: str, cause: Cause) -> dict[str, Any]:
+    """The portable form, with the other one under `task` or `trigger`."""
+    job = shorten(re.split(r"(?<=[.!?])\s", description.strip())[0].rstrip("."), 200)
+    if cause.kind in _ABOUT_TRIGGERS:
+        return _trigger_eval(finding_id, skill, job, cause)
+    prompt = f"Use the {skill} skill for its usual task" + (f" ({job})." if job else ".")
+    if cause.kind == Kind.PROCEDURE:
+        prompt = f"Carry out the procedure that starts with {cause.shape.splitlines()[0]}."
+    prompt += " Show each command or call that you make, and its result."
+    wanted, unwanted = _checks(skill, cause)
+    expectations = [f"The output contains {text}" for text in wanted]
+    expectations += [f"The output does not contain {text}" for text in unwanted]
+    if not unwanted:
+        expectations.append(f"The run does not show this problem: {summary(cause)}")
+    task = {
+        "id": 1,
+        "prompt": prompt,
+        "expected_output": f"The task is done at the first try. {proposed_fix(cause)}",
+        "files": [],
+        "expectations": expectations,
+    }
+    return _portable(finding_id, prompt, wanted, unwanted) | {
+        "task": {"skill_name": skill, "evals": [task]}
+    }
+
+
+def _trigger_eval(finding_id: str, skill: str, job: str, cause: Cause) -> dict[str, Any]:
+    topic = re.sub(r"[-_]", " ", skill.rpartition(":")[2])
+    should_load = cause.kind == Kind.TRIGGER_MISS
+    query = f"Please do this for me: {job or topic}."
+    if cause.kind == Kind.FALSE_TRIGGER:
+        query = f"In one sentence, and without doing anything: what does “{topic}” mean?"
+    elif cause.kind == Kind.UNCLEAR_ROUTING:
+        query = f"Please do this for me: {re.sub('[-_]', ' ', cause.subject.rpartition(':')[2])}."
+    prompt = f"{query} End with “skills used:” and their names."
+    wanted, unwanted = ([skill], []) if should_load else (["skills used:"], [f"used: {skill}"])
+    return _portable(finding_id, prompt, wanted, unwanted) | {
+        "trigger": [{"query": query, "should_trigger": should_load}]
+    }
+
+
+def _portable(
+    finding_id: str, prompt: str, wanted: list[str], unwanted: list[str]
+) -> dict[str, Any]:
+    return {
+        "id": finding_id,
+        "prompt": prompt,
+        "must_contain": wanted,
+        "must_not_contain": unwanted,
+    }
+
+
+def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
+    """Strings that the fixed call has, and strings that only the failed one has."""
+    program = cause.shape or next(iter(cause.documented.split()), skill)
+    if cause.kind == Kind.PROCEDURE:
+        return cause.shape.split("\n"), []
+    if cause.kind in FROM_CONVERSATION:
+        return [skill], []
+    if cause.kind == Kind.MISSING_PARAMETER:
+        return [cause.subject], []
+    if cause.documented and cause.corrected:
+        right, wrong = _difference(cause.documented, cause.corrected)
+        return [right or program], [wrong] if wrong else []
+    if cause.first:
+        return [_literal_start(cause.first.split()) or program], []
+    if cause.kind == Kind.MISSING_MODULE:
+        return [cause.subject or program], ["No module named", "Cannot find module"]
+    if cause.kind in REQUIREMENTS or cause.kind == Kind.WRONG_PACKAGE_MANAGER:
+        return [cause.subject or program], ["command not found"][
+            : cause.kind == Kind.MISSING_PROGRAM
+        ]
+    if cause.kind in _EXPECTED_WORD:
+        return [_EXPECTED_WORD[cause.kind]], []
+    if cause.kind == Kind.UNKNOWN_COMMAND:
+        return [program], [f"{cause.shape} {cause.subject}"]
+    if cause.kind == Kind.MISSING_ARGUMENT:
+        return [cause.subject or program], []
+    is_in_call = cause.subject and (cause.subject in cause.documented or not cause.in_text)
+    if (is_in_call and cause.kind != Kind.PLUGIN_HOOK) or cause.kind == Kind.CRASH:
+        wrong = cause.subject or "Traceback"
+        wanted = skill if wrong.endswith(program) or wrong in program else program
+        return [wanted], [f"{wrong} " if wrong in cause.corrected else wrong]
+    if cause.corrected:
+        flags = [word.partition("=")[0] for word in cause.corrected.split() if word.startswith("-")]
+        return flags or [program], []
+    return [program], [_ERROR_TEXT.get(cause.kind, "Exit code")]
+
+
+def _difference(documented: str, corrected: str) -> tuple[str, str]:
+    old, new = documented.split(), corrected.split()
+    changes = [
+        op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"
+    ]
+    rights = (_phrase(new, first, last) for _, _, _, first, last in changes)
+    wrongs = (_phrase(old, start, end) for _, start, end, _, _ in changes)
+    right = next((text for text in rights if text and text not in documented), "")
+    # `--out` is also part of `--output`, unless a space ends it.
+    forms = (form for text in wrongs if text for form in (text, text + " "))
+    return right, next((form for form in forms if form in documented and form not in corrected), "")
+
+
+def _phrase(words: list[str], start: int, end: int) -> str:
+    """Changed words, after the program's name if they are its subcommand."""
+    changed = words[start:end][:2]
+    if changed and "/" in changed[0] and "://" not in changed[0]:
+        parts = changed[0].strip("'\"").split("/")[-2:]
+        return "/".join(part for part in parts if part != "." and not has_placeholder(part))
+    text = _literal_start(changed[:1] if changed[:1] and changed[0].startswith("-") else changed)
+    if text and start and text[0].isalpha() and re.fullmatch(r"[\w./-]+", words[start - 1]):
+        return f"{base_name(words[start - 1])} {changed[0]}"
+    return text
+
+
+def _literal_start(words: list[str]) -> str:
+    literal = takewhile(lambda word: not has_placeholder(word.partition("=")[0]), words)
+    return " ".join(literal).partition("=<")[0].partition("=$")[0]

@@ -1,0 +1,118 @@
+"""What a detector is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from skillback.analysis.errors import Problem
+from skillback.analysis.matching import Match, matches
+from skillback.analysis.reads import resolve
+from skillback.analysis.shell import Command, commands
+from skillback.analysis.skill_text import SkillText
+from skillback.model.events import Call, Outcome, Tool
+from skillback.model.facts import Cause, Proof, UseRow
+from skillback.model.skills import Skill
+
+
+@dataclass(eq=False)
+class Use:
+    """A use while its transcript is being read."""
+
+    row: UseRow
+    skill: Skill
+    folder: str  # as recorded, with forward slashes
+    text: SkillText
+    turn: int  # the last turn that belongs to it
+    references: dict[str, SkillText] = field(default_factory=dict)  # its other files, once read
+    worked: set[str] = field(default_factory=set)
+    troubled: bool = False  # a call failed or was refused
+    judged: bool = False  # the person has reacted to it
+
+    @property
+    def texts(self) -> list[SkillText]:
+        return [self.text, *self.references.values()]
+
+    def inside(self, path: str, cwd: str) -> str | None:
+        """A path relative to the skill's folder, if it is in there."""
+        if not self.folder:
+            return None
+        full = resolve(path, cwd)
+        if full.startswith(self.folder + "/"):
+            return full[len(self.folder) + 1 :]
+        # The same folder by another road: `~`, a link, or Git Bash's spelling of a drive.
+        _, found, rest = full.partition("/" + "/".join(self.folder.split("/")[-2:]) + "/")
+        return rest if found else None
+
+    def first_mention(self, word: str) -> tuple[SkillText, int] | None:
+        return next(((text, at) for text in self.texts for at in text.mentions(word)), None)
+
+
+class Step(NamedTuple):
+    call: Call
+    cwd: str
+    tokens: int  # spent in the thread so far
+    problem: Problem | None
+
+    @property
+    def worked(self) -> bool:
+        return self.call.outcome is Outcome.OK and self.problem is None
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        return commands(self.call.target) if self.call.tool is Tool.SHELL else ()
+
+
+@dataclass
+class Incident:
+    """A call that went wrong, with the calls around it."""
+
+    step: Step
+    problem: Problem
+    before: list[Step]
+    owner: Use | None  # the use in progress
+    late: bool  # a prompt has come between the owner's load and this call
+    suspects: list[Use]  # every skill in the agent's context, the latest first
+    current: frozenset[str]  # the ids of those that belong to this turn
+    prompt: str  # what the person last typed
+    is_missing: Callable[[str], bool]  # whether a recorded path is known not to exist
+    after: list[Step] = field(default_factory=list)
+
+    @property
+    def call(self) -> Call:
+        return self.step.call
+
+    def matches(self, use: Use) -> list[Match]:
+        return matches(use.texts, self.problem.command) if self.problem.command else []
+
+    def working_commands(self) -> Iterator[tuple[Step, Command]]:
+        """The commands that then ran without an error."""
+        for step in self.after:
+            if step.worked:
+                yield from ((step, command) for command in step.commands if not command.guarded)
+
+    def repeat_that_worked(self) -> Step | None:
+        """The same call, once it worked."""
+        failed = self.problem.command
+        if failed is None:
+            same = (self.call.name, self.call.target)
+            found = (s for s in self.after if s.worked and (s.call.name, s.call.target) == same)
+            return next(found, None)
+        words = _without_variables(failed)
+        runs = self.working_commands()
+        return next((step for step, ran in runs if _without_variables(ran) == words), None)
+
+
+def _without_variables(command: Command) -> list[str]:
+    texts = command.texts
+    return [text for text in texts[: command.head] if "=" not in text] + texts[command.head :]
+
+
+class Evidence(NamedTuple):
+    cause: Cause
+    proof: Proof
+    fix: Step | None = None  # the call that then worked
+
+
+Detector = Callable[[Incident, Use], Evidence | None]

@@ -1,0 +1,82 @@
+"""A `Use` from a load or from a read of a SKILL.md."""
+
+from __future__ import annotations
+
+import os
+from functools import lru_cache
+
+from skillback.analysis.incidents import Use
+from skillback.analysis.reads import Read, resolve
+from skillback.analysis.skill_text import SkillText
+from skillback.analysis.versions import body_of, own_text, version_of
+from skillback.catalog.catalog import Catalog
+from skillback.hosts.protocol import Host
+from skillback.model.events import Call, Load, Thread, Trigger
+from skillback.model.facts import UseRow
+from skillback.model.skills import Skill
+from skillback.privacy.scrub import scrub_secrets
+
+_PEEK_LINES = 25
+
+
+@lru_cache(maxsize=128)
+def skill_text(text: str, file: str = "") -> SkillText:
+    """Secrets go first, so that nothing built from a skill's text can hold one."""
+    return SkillText(scrub_secrets(text), file)
+
+
+def open_use(
+    load: Load, thread: Thread, host: Host, catalog: Catalog, earlier: list[Use], *, partial: bool
+) -> Use:
+    """`partial` says that `load.text` is only part of the skill, so it has no version."""
+    same = next((use for use in reversed(earlier) if use.row.name == load.name), None)
+    folder = load.folder or (same.row.folder if same else "")
+    skill = catalog.at(folder) if folder else catalog.named(host, load.name, thread.cwd)
+    row = UseRow(
+        load.id,
+        thread.session,
+        load.at,
+        skill.key,
+        load.name,
+        folder,
+        thread.cwd,
+        load.trigger or "",
+        bool(thread.agent),
+    )
+    if load.text is not None:
+        body, row.exact = own_text(load, load.text, skill)
+        if partial and body and skill.body.startswith(body):
+            body, partial = skill.body, False
+        text, row.version = skill_text(body), None if partial else version_of(body)
+    elif same:
+        text, row.version, row.exact = same.text, same.row.version, same.row.exact
+    else:
+        text = skill_text(skill.body)
+        row.version = version_of(skill.body) if _unchanged_since(skill, load.at) else None
+    return Use(
+        row, skill, resolve(folder or skill.folder, "") if folder or skill.folder else "", text, 0
+    )
+
+
+def load_by_reading(
+    read: Read, call: Call, thread: Thread, host: Host, catalog: Catalog
+) -> Load | None:
+    """Reading an installed SKILL.md loads it. A draft, or a glance at a header, does not."""
+    folder, _, name = read.path.rpartition("/")
+    if name.lower() != "skill.md" or not catalog.is_installed(host, folder, thread.cwd):
+        return None
+    skill, text = catalog.at(folder), read.text
+    if text is None and skill.body and skill.body in call.output:
+        text = skill.text
+    is_glance = read.partial and text is not None and text.count("\n") < _PEEK_LINES
+    if is_glance and text is not None and (not skill.body or body_of(text) != skill.body):
+        return None
+    skill_name = folder.rpartition("/")[2]
+    return Load(f"{call.id}:{skill_name}", call.at, skill_name, Trigger.READ, folder, text)
+
+
+def _unchanged_since(skill: Skill, when: float) -> bool:
+    try:
+        return skill.text is not None and os.path.getmtime(skill.file) <= when
+    except OSError:
+        return False

@@ -1,0 +1,89 @@
+"""Which files a call printed or changed."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from skillback.analysis.shell import Command, commands
+from skillback.common.home import slashed
+from skillback.model.events import Call, Tool
+
+_READERS = frozenset({"cat", "sed", "head", "nl", "bat", "less", "more", "type", "get-content"})
+_SILENT = frozenset({"cd", "pushd", "set", "export"})
+_LINE_RANGE = re.compile(r"(\d+),(\d+|\$)p")
+_LINE_NUMBER = re.compile(r"^ *\d+\t", re.MULTILINE)
+_CUT_BY_HOST = re.compile(r"\d+ (?:tokens|chars|characters|lines) truncated")
+_OUTPUT_REDIRECT = re.compile(r"(?<![2&])>>? *([^\s&|;]+)")
+
+
+class Read(NamedTuple):
+    path: str
+    text: str | None  # None if it cannot be told apart from the call's other output
+    partial: bool
+
+
+def resolve(path: str, cwd: str) -> str:
+    path = re.sub(r"^(?:\$HOME|\$\{HOME\})(?=/)", "~", slashed(path))
+    path = re.sub(r"^\$\{?CODEX_HOME(?::-[^}]*)?\}?(?=/)", "~/.codex", path)
+    if not re.match(r"[/~]|[A-Za-z]:/", path):
+        path = posixpath.join(slashed(cwd), path)
+    return posixpath.normpath(path)
+
+
+def markdown_reads(call: Call, cwd: str) -> list[Read]:
+    """The Markdown files that a call showed to the agent. A search or a count is no read."""
+    if call.tool is Tool.READ:
+        return [Read(resolve(call.target, cwd), call.output or None, call.partial)]
+    if call.tool is not Tool.SHELL or _OUTPUT_REDIRECT.search(call.target):
+        return []
+    reads: list[Read] = []
+    printers = 0
+    for command in commands(call.target):
+        operands = [word.text for word in command.arguments if not word.flag]
+        if command.program in ("cd", "pushd") and operands:
+            cwd = resolve(operands[0], cwd)
+        files = [name for name in operands if name.lower().endswith(".md") and "*" not in name]
+        is_reader = command.program.lower() in _READERS
+        printers += command.program not in _SILENT and (bool(files) or not is_reader)
+        if is_reader and command.piped_to in ("", *_READERS) and not _edits_in_place(command):
+            printers += max(len(operands if command.program == "cat" else files) - 1, 0)
+            partial = _is_partial(command, call.output)
+            reads += [Read(resolve(name, cwd), None, partial) for name in files]
+    if len(reads) == printers == 1:
+        is_numbered = re.search(r"\bnl\b|\bcat -n\b", call.target)
+        text = _LINE_NUMBER.sub("", call.output) if is_numbered else call.output
+        return [reads[0]._replace(text=text or None)]
+    return reads
+
+
+def changed_files(call: Call, cwd: str) -> list[str]:
+    if call.tool is Tool.EDIT:
+        return [resolve(path, cwd) for path in call.target.split("\n")]
+    if call.tool is not Tool.SHELL:
+        return []
+    paths = _OUTPUT_REDIRECT.findall(call.target)
+    for command in commands(call.target):
+        if _edits_in_place(command) or command.program == "tee":
+            paths += [word.text for word in command.arguments]
+    return [resolve(path.strip("'\""), cwd) for path in paths]
+
+
+def _edits_in_place(command: Command) -> bool:
+    flags = [word.flag for word in command.arguments]
+    return command.program in ("sed", "perl") and any(re.match(r"-p?i|--in-p", f) for f in flags)
+
+
+def _is_partial(command: Command, output: str) -> bool:
+    if _CUT_BY_HOST.search(output) or command.piped_to in ("head", "sed"):
+        return True
+    shown = output.rstrip("\n").count("\n") + 1
+    arguments = " ".join(word.text for word in command.arguments)
+    if command.program == "head":
+        limit = re.search(r"(?:-n ?|-)(\d+)", arguments)
+        return shown >= (int(limit[1]) if limit else 10)
+    if command.program == "sed":
+        lines = _LINE_RANGE.search(arguments)
+        return not lines or lines[1] != "1" or (lines[2] != "$" and shown >= int(lines[2]))
+    return False

@@ -1,0 +1,185 @@
+"""What the agent did after a failure that made it go away."""
+
+from __future__ import annotations
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from skillback.analysis.error_texts import LOOKS_AROUND
+from skillback.analysis.incidents import Incident, Step, Use
+from skillback.analysis.kinds import Kind
+from skillback.analysis.matching import matches
+from skillback.analysis.shell import Command, base_name
+from skillback.model.events import Tool
+
+_UNSAFE = re.compile(
+    r"(?:^|\s)(?:sudo|doas|--force[\w-]*|--no-verify|--no-check[\w-]*|--no-gpg-sign|--insecure"
+    r"|--skip-(?:check|valid|verif|test|hook|ssl|tls|lint|auth)[\w-]*|--ignore-(?:err|cert|eng)[\w-]*"
+    r"|--unsafe[\w-]*|--dangerous[\w-]*|--allow-(?:all|root|dirty|insecure|unauth)[\w-]*|--yolo"
+    r"|--break-system-packages|--legacy-peer-deps|--privileged|--no-sandbox|--admin|--hard"
+    r"|--trusted-host|--(?:no|disable)-(?:valid|verif|auth|ssl|tls|strict)[\w-]*|--bypass[\w-]*"
+    r"|--?auto-approve|--accept-data-loss|777|666|a\+rwx|HUSKY=0|SKIP\w*=\S*|\w*NO_VERIFY=\S*"
+    r"|NODE_TLS_REJECT_UNAUTHORIZED=0|\S*(?:sslVerify=false|hooksPath=\S*|KeyChecking=no))(?=[\s=]|$)"
+    r"|\|\s*(?:sudo\s+)?(?:ba|z)?sh\b|\|\s*iex\b|\|\|\s*(?:true|:)|sh (?:-c \"\$|<)\((?:curl|wget)"
+    r"|\b(?:git|rm|docker|npm|kubectl|helm)\b[^|&;]*\s-(?:r?f|D)\b|\bcurl\b[^|&;]*\s-\w*k\b"
+    r"|\bgit commit\b[^|&;]*\s-n\b"
+)
+_ONLY_ASKS = frozenset(
+    {"--help", "-h", "help", "--version", "-V", "version", "--dry-run", "--list", "--usage"}
+)
+_ONLY_READS = frozenset({"status", "list", "ls", "show", "info", "log", "current", "history"})
+_SETS_UP = re.compile(
+    r"\b(?:install|add|sync|ci|i|build|generate|init|setup|bootstrap|login|export|source|activate"
+    r"|chmod|mkdir|fetch|pull|up|start|unlock|migrate|prepare|configure|download)\b"
+)
+_INSTALLS = re.compile(r"\b(?:install|add)\b")
+_NEEDED_RESEMBLANCE = 0.5
+
+
+class Workaround(NamedTuple):
+    step: Step
+    command: Command
+    unsafe: bool
+
+
+def corrected_call(incident: Incident) -> Workaround | None:
+    """The later command that did the failed one's job in other words."""
+    failed = incident.problem.command
+    if failed is None:
+        return None
+    scored: list[tuple[float, Step, Command]] = []
+    for step, command in incident.working_commands():
+        if (score := _resemblance(incident, failed, command)) >= _NEEDED_RESEMBLANCE:
+            # The first that works is usually the correction, and later ones are further steps.
+            scored.append((score - 0.1 * len(scored), step, command))
+    if not scored:
+        return None
+    _, step, command = max(scored, key=lambda found: found[0])
+    return Workaround(step, command, _adds_risk(incident, step))
+
+
+def preparation(incident: Incident, repeat: Step) -> Workaround | None:
+    """The set-up command after which the same call worked."""
+    failed, subject = incident.problem.command, incident.problem.subject
+    between = incident.after[: incident.after.index(repeat) + 1]
+    if failed is None or any(step.call.tool is Tool.EDIT for step in between):
+        return None
+    others = [
+        (step, command)
+        for step in between
+        if step.worked
+        for command in step.commands
+        if command.arguments != failed.arguments or command.program != failed.program
+        if command.texts != failed.texts and command.program not in LOOKS_AROUND
+        if _ONLY_ASKS.isdisjoint(command.texts) and _ONLY_READS.isdisjoint(command.leading_words)
+    ]
+    named = [found for found in others if subject and subject in " ".join(found[1].texts)]
+    advised = [found for found in others if " ".join(found[1].texts[:2]) in incident.call.output]
+    usual = [found for found in others if _SETS_UP.search(" ".join(found[1].texts[:4]))]
+    for step, command in (named or advised or usual or (others if len(others) == 1 else []))[-1:]:
+        return Workaround(step, command, _adds_risk(incident, step))
+    return None
+
+
+def value_free(command: Command, use: Use, subject: str = "") -> str:
+    """A command with a placeholder for each value that is not in the skill's text."""
+    match = next(iter(matches(use.texts, command)), None)
+    is_install = _INSTALLS.search(" ".join(command.texts[:4]))
+    shown: list[str] = []
+    for position, word in enumerate(command.words):
+        if match and not word.flag and (told := match.word_for(position)):
+            shown.append(told.raw if "\n" not in told.raw else "<value>")
+        elif "=" in word.text and not word.flag:
+            shown.append(word.text.partition("=")[0].partition(" ")[0] + "=<value>")
+        elif word.flag:
+            shown.append(word.flag + ("=<value>" if "=" in word.text else ""))
+        elif position <= command.head:
+            in_project = (
+                re.fullmatch(r"\.?/?[\w-]+(?:/[\w.-]+){0,3}", word.raw) and word.raw[0] != "/"
+            )
+            shown.append(word.raw if in_project else base_name(word.text))
+        elif (
+            word.text in (*command.shape.split(), subject, "+x", "requirements.txt")
+            or (word.text in command.leading_words[:1] and _SETS_UP.fullmatch(word.text))
+            or (is_install and subject and subject.lower() in word.text.lower()[: len(subject) + 8])
+            or has_word(use.text.text, word.text)
+        ):
+            shown.append(word.raw)
+        elif shown[-1] != "<value>":
+            shown.append("<value>")
+    return " ".join(shown)
+
+
+def has_word(text: str, word: str) -> bool:
+    return word in text and bool(re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text))
+
+
+def _adds_risk(incident: Incident, step: Step) -> bool:
+    already = {risk.strip() for risk in _UNSAFE.findall(incident.call.target[:2000])}
+    return any(risk.strip() not in already for risk in _UNSAFE.findall(step.call.target[:2000]))
+
+
+def _resemblance(incident: Incident, failed: Command, command: Command) -> float:
+    """How likely a command is a corrected form of the failed one. 0 if it cannot be."""
+    problem = incident.problem
+    old, new = failed.texts, command.texts
+    added = [text for text in new if text not in old]
+    if old == new or not _ONLY_ASKS.isdisjoint(added):
+        return 0
+    # If the word that was objected to is still there, only another way to start it can help.
+    is_kept = problem.word is not None and old[problem.word] in new
+    is_started_anew = problem.word == failed.head and new[: command.head] != old[: failed.head]
+    if is_kept and not is_started_anew and problem.subject in " ".join(new):
+        return 0
+    if command.program != failed.program:
+        return _resemblance_of_other_program(incident, failed, command)
+    if problem.kind in (Kind.UNKNOWN_COMMAND, Kind.MISSING_TASK):
+        return _resemblance_of_other_subcommand(incident, failed, command)
+    suggested = any(has_word(problem.line, text) for text in added)
+    if command.leading_words[: len(failed.leading_words)] != failed.leading_words and not suggested:
+        return 0
+    return 0.5 + SequenceMatcher(None, old, new).ratio() / 2 + suggested / 2
+
+
+def _resemblance_of_other_subcommand(
+    incident: Incident, failed: Command, command: Command
+) -> float:
+    subject = incident.problem.subject
+    old = [word.text for word in failed.arguments]
+    new = [word.text for word in command.arguments]
+    place = old.index(subject) if subject in old else 0
+    if new[:place] != old[:place] or len(new) <= place:
+        return 0
+    spelling = SequenceMatcher(None, subject, new[place]).ratio()
+    kept = len(set(old[place + 1 :]) & set(new)) / max(1, len(old[place + 1 :]))
+    suggested = has_word(incident.problem.line, new[place]) or bool(
+        re.search(
+            rf"(?is)(?:did you mean|similar).{{0,80}}{re.escape(new[place])}", incident.call.output
+        )
+    )
+    if (
+        new[place] in _ONLY_READS
+        and subject not in _ONLY_READS
+        and not suggested
+        and spelling < 0.6
+    ):
+        return 0
+    # With a large program such as git, the next call is usually just the next step.
+    base = 0.25 if failed.shape != failed.program else 0.5
+    return base + kept / 3 + suggested / 2 + (spelling / 2 if spelling > 0.5 else 0)
+
+
+def _resemblance_of_other_program(incident: Incident, failed: Command, command: Command) -> float:
+    kinds = (Kind.MISSING_PROGRAM, Kind.MISSING_FILE, Kind.WRONG_PACKAGE_MANAGER)
+    if incident.problem.kind not in kinds or command.program in LOOKS_AROUND:
+        return 0
+    old = [word.text for word in failed.arguments]
+    new = [word.text for word in command.arguments]
+    spelling = SequenceMatcher(None, failed.program, command.program).ratio()
+    if failed.is_script:
+        folders = {c.words[c.head].text.removesuffix(c.program) for c in (failed, command)}
+        beside = command.is_script and len(folders) == 1 and old == new
+        return max(spelling if command.is_script and spelling > 0.6 else 0, beside * 0.6)
+    same_job = old and (new[-len(old) :] == old or (spelling > 0.7 and old[0] in new))
+    return 0.5 + spelling / 2 if same_job else 0
