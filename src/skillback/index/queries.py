@@ -1,0 +1,135 @@
+"""Reading facts back, each once however many transcripts hold a copy."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from skillback.common.clock import Window, now
+from skillback.index.database import DamagedIndex, Index, transaction
+from skillback.index.rows import TABLES
+from skillback.model.facts import (
+    Cause,
+    Proof,
+    Result,
+    SessionRow,
+    SignalRow,
+    SpendRow,
+    UseRow,
+)
+
+F = TypeVar("F", bound=Struct)
+Key = tuple[str, str]
+"""A host's name and an id that is unique within it."""
+
+_TABLE_OF = {fact: table for table, fact in TABLES.items()}
+_BEST_COPY_FIRST = "s.forks, s.created, NOT s.present, s.ended, s.key"
+_decode_cause = msgspec.json.Decoder(Cause).decode
+
+
+class SourceRow(NamedTuple):
+    host: str
+    key: str
+    path: str
+    present: bool
+    recognised: bool
+    problem: str
+
+
+def facts(index: Index, fact: type[F], window: Window, hosts: Collection[str] = ()) -> dict[Key, F]:
+    """The facts of one type in the window, by host and id."""
+    found: dict[Key, F] = {}
+    start = window.start.timestamp() if window.start else float("-inf")
+    end = window.end.timestamp() if window.end else float("inf")
+    columns = ", ".join(f"t.{name}" for name in fact.__struct_fields__)
+    rows = index.execute(
+        f"SELECT s.host, {columns} FROM {_TABLE_OF[fact]} t JOIN sources s ON s.id = t.source"
+        f" ORDER BY {_BEST_COPY_FIRST}"
+    )
+    for host, *values in rows:
+        if not hosts or host in hosts:
+            row = fact(*values)
+            if (first := found.setdefault((host, values[0]), row)) is not row:
+                _merge(first, row)
+    # The window comes last: a copy may carry a later time than the record that it copies.
+    return {key: _typed(row) for key, row in found.items() if _overlaps(row, start, end)}
+
+
+def texts(index: Index, versions: Iterable[str]) -> dict[str, str]:
+    query = "SELECT version, body FROM texts WHERE version = ?"
+    return dict(row for version in set(versions) for row in index.execute(query, (version,)))
+
+
+def sources(index: Index) -> list[SourceRow]:
+    query = "SELECT host, key, path, present, recognised, problem FROM sources ORDER BY host, key"
+    return [SourceRow(*row) for row in index.execute(query)]
+
+
+def sources_of_session(index: Index, host: str, session: str) -> list[SourceRow]:
+    """A session's transcripts, its own before its subagents'."""
+    query = """SELECT s.host, s.key, s.path, s.present, s.recognised, s.problem
+               FROM sources s JOIN sessions t ON s.id = t.source
+               WHERE s.host = ? AND t.id = ? ORDER BY NOT t.is_main, s.key"""
+    return [SourceRow(*row) for row in index.execute(query, (host, session))]
+
+
+def dismissed(index: Index) -> set[str]:
+    return {finding for (finding,) in index.execute("SELECT finding FROM dismissals")}
+
+
+def set_dismissed(index: Index, finding: str, is_dismissed: bool) -> None:
+    with transaction(index):
+        index.execute("DELETE FROM dismissals WHERE finding = ?", (finding,))
+        if is_dismissed:
+            index.execute("INSERT INTO dismissals VALUES (?, ?)", (finding, now().timestamp()))
+
+
+def _merge(first: Struct, copy: Any) -> None:
+    """Add to the preferred copy what only another one knows."""
+    if isinstance(first, SessionRow):
+        first.started, first.ended = min(first.started, copy.started), max(first.ended, copy.ended)
+        if copy.is_main and not first.is_main:
+            first.is_main, first.project = True, copy.project
+    elif isinstance(first, UseRow):
+        # A skill that runs in a subagent is launched in one transcript and loaded in another.
+        if copy.trigger and not first.trigger:
+            first.trigger, first.name = copy.trigger, copy.name
+        elif not copy.trigger:
+            for name in (
+                "skill",
+                "folder",
+                "version",
+                "exact",
+                "subagent",
+                "calls",
+                "tokens",
+                "worked",
+            ):
+                setattr(first, name, getattr(copy, name))
+        first.interrupted |= copy.interrupted
+    elif isinstance(first, SpendRow) and copy.output > first.output:
+        for name in ("input", "output", "cache_read", "cache_write"):
+            setattr(first, name, getattr(copy, name))
+
+
+def _overlaps(row: Any, start: float, end: float) -> bool:
+    if isinstance(row, SessionRow):
+        return row.started <= end and start <= row.ended
+    return bool(start <= row.at <= end)
+
+
+def _typed(row: F) -> F:
+    if isinstance(row, SignalRow):
+        stored: Any = row.cause
+        try:
+            row.cause, row.proof, row.result = (
+                _decode_cause(stored),
+                Proof(row.proof),
+                Result(row.result),
+            )
+        except (ValueError, TypeError, msgspec.MsgspecError) as error:
+            raise DamagedIndex(str(error)) from error
+    return row

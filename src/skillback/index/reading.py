@@ -1,0 +1,57 @@
+"""Reading one transcript into the rows that the index stores. This is a worker's whole job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from skillback.analysis.transcript import learn
+from skillback.catalog.catalog import Catalog
+from skillback.common.errors import reason
+from skillback.common.home import Home
+from skillback.common.text import count
+from skillback.hosts.protocol import ReadLog, Source
+from skillback.hosts.registry import host
+from skillback.index.rows import TABLES, Reading, to_row
+from skillback.model.facts import Facts
+
+_LINES_NAMED = 5
+
+
+def read_sources(sources: list[Source], home: Home) -> Iterator[Reading]:
+    catalog = Catalog(home)
+    sent: set[str] = set()
+    for source in sources:
+        reading = _read(source, catalog)
+        reading.texts = {key: text for key, text in reading.texts.items() if key not in sent}
+        sent.update(reading.texts)
+        yield reading
+
+
+def _read(source: Source, catalog: Catalog) -> Reading:
+    adapter, facts, log = host(source.host), Facts(), ReadLog()
+    problem, complete = "", True
+    try:
+        learn(adapter.read(source, log), adapter, catalog, facts)
+    except OSError as error:
+        problem, complete = f"cannot be read ({reason(error)}); skipped", False
+    except Exception as error:  # one odd transcript must not cost the user all the others
+        from skillback.common.crashes import log_crash
+
+        problem = f"read only in part, because of a bug in skillback; see {log_crash(error)}"
+        complete = False
+    if log.bad_lines and not problem:
+        lines = ", ".join(map(str, log.bad_lines[:_LINES_NAMED]))
+        more = ", …" if len(log.bad_lines) > _LINES_NAMED else ""
+        problem = f"{count(len(log.bad_lines), 'unreadable line')} skipped (line {lines}{more})"
+    started = min((session.started for session in facts.sessions), default=0.0)
+    return Reading(
+        source=source,
+        complete=complete,
+        recognised=bool(log.recognised or (complete and not log.records and not log.bad_lines)),
+        problem=problem,
+        forks=facts.forks,
+        created=log.created or started,
+        ended=max((session.ended for session in facts.sessions), default=0.0),
+        rows={table: [to_row(row) for row in getattr(facts, table)] for table in TABLES},
+        texts=facts.texts,
+    )

@@ -1,0 +1,138 @@
+"""Bringing the index up to date with the transcripts on disk.
+
+A changed transcript is read again whole and its rows are replaced in one transaction. So a scan
+that is killed, or that overlaps another, leaves each source either as it was or as it is now.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillback.common.errors import reason
+from skillback.common.home import Home
+from skillback.hosts.protocol import Host, Source
+from skillback.hosts.registry import all_hosts
+from skillback.index.database import Index, transaction
+from skillback.index.rows import TABLES, Reading
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+# Raise this when a change to an adapter or a detector should apply to transcripts already read.
+ANALYSIS_VERSION = 1
+
+_PROBLEMS_NAMED = 20
+
+Progress = Callable[[int, int], None]
+"""Told the bytes read so far and the bytes to read."""
+
+
+class Scanned(NamedTuple):
+    found: int
+    read: int
+    bytes_read: int
+    with_problems: int
+
+
+def scan(
+    index: Index,
+    home: Home,
+    warn: Warn,
+    *,
+    hosts: Collection[str] = (),
+    progress: Progress | None = None,
+    may_spawn: bool = False,
+) -> Scanned:
+    adapters = [host for host in all_hosts() if not hosts or host.NAME in hosts]
+    found = [source for host in adapters for source in _sources(host, home, warn)]
+    query = "SELECT host, key, path, stamp, analysis, present, problem FROM sources"
+    known = {(row[0], row[1]): row[2:] for row in index.execute(query)}
+    stale = [
+        source
+        for source in found
+        if known.get(source[:2], ())[:4] != (source.path, source.stamp, ANALYSIS_VERSION, 1)
+    ]
+    scanned = {host.NAME for host in adapters}
+    here = {source[:2] for source in found}
+    gone = [key for key, row in known.items() if row[3] and key[0] in scanned and key not in here]
+    if gone:
+        with transaction(index):
+            index.executemany("UPDATE sources SET present = 0 WHERE host = ? AND key = ?", gone)
+
+    total, done = sum(source.size for source in stale), 0
+    problems: list[str] = []
+    if stale:
+        from skillback.index.workers import read_in_parallel
+
+        for batch in read_in_parallel(stale, home, may_spawn=may_spawn):
+            with transaction(index):
+                for reading in batch:
+                    _store(index, reading)
+            for reading in batch:
+                done += reading.source.size
+                if reading.problem not in ("", *known.get(reading.source[:2], ())[4:]):
+                    problems.append(f"{home.shorten(reading.source.path)}: {reading.problem}.")
+            if progress:
+                progress(done, total)
+    for problem in sorted(problems)[:_PROBLEMS_NAMED]:
+        warn(problem)
+    if len(problems) > _PROBLEMS_NAMED:
+        warn(f"and {len(problems) - _PROBLEMS_NAMED} more files; `skillback doctor` lists them.")
+    for host in adapters:
+        _warn_if_unrecognised(index, host, home, warn)
+    query = "SELECT count(*) FROM sources WHERE present AND problem != ''"
+    return Scanned(len(found), len(stale), total, index.execute(query).fetchone()[0])
+
+
+def _sources(host: Host, home: Home, warn: Warn) -> list[Source]:
+    found: list[Source] = []
+    try:
+        found.extend(host.sources(home))
+    except OSError as error:
+        warn(f"cannot list all of {host.LABEL}'s transcripts: {reason(error)}.")
+    return found
+
+
+def _store(index: Index, reading: Reading) -> None:
+    source = reading.source
+    query = "SELECT id, forks, created, ended FROM sources WHERE host = ? AND key = ?"
+    old = index.execute(query, source[:2]).fetchone()
+    # A transcript that has become unreadable takes nothing away from what it once said.
+    keeps_old = old is not None and not (reading.complete and reading.rows["sessions"])
+    order = old[1:] if keeps_old else (reading.forks, reading.created, reading.ended)
+    (source_id,) = index.execute(
+        """INSERT INTO sources (host, key, path, stamp, analysis, present, recognised, problem,
+                                forks, created, ended)
+           VALUES (?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?)
+           ON CONFLICT (host, key) DO UPDATE SET
+               (path, stamp, analysis, present, recognised, problem, forks, created, ended) = (
+                   excluded.path, excluded.stamp, excluded.analysis, 1, excluded.recognised,
+                   excluded.problem, excluded.forks, excluded.created, excluded.ended)
+           RETURNING id""",
+        (*source[:3], source.stamp, ANALYSIS_VERSION, reading.recognised, reading.problem, *order),
+    ).fetchall()[0]
+    for table, fact in TABLES.items():
+        if old and not keeps_old:
+            index.execute(f"DELETE FROM {table} WHERE source = ?", (source_id,))
+        if rows := reading.rows[table]:
+            columns = fact.__struct_fields__
+            index.executemany(
+                f"INSERT OR IGNORE INTO {table} (source, {', '.join(columns)})"
+                f" VALUES ({source_id}{', ?' * len(columns)})",
+                rows,
+            )
+    index.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", reading.texts.items())
+
+
+def _warn_if_unrecognised(index: Index, host: Host, home: Home, warn: Warn) -> None:
+    """A host that changed its format must not look like a host that was not used."""
+    query = "SELECT count(*), sum(NOT recognised) FROM sources WHERE host = ? AND present"
+    files, unknown = index.execute(query, (host.NAME,)).fetchone()
+    if unknown and (unknown * 4 >= files or unknown >= 10):
+        where = home.shorten(host.root(home))
+        warn(
+            f"{host.LABEL}: {unknown} of {files} transcripts in {where} hold nothing that skillback"
+            " recognises, so their uses are not counted. The format may have changed; try a newer"
+            " skillback."
+        )
