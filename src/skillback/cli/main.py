@@ -90,16 +90,9 @@ def _fail(message: str) -> int:
 
 
 def _log_crash(error: Exception) -> str:
-    import traceback
+    from skillback.common.crashes import log_crash
 
-    from skillback.common.files import write_atomic
-    from skillback.common.folders import data_folder
-
-    log = os.path.join(data_folder(), "crash.log")
     message = f"skillback has a bug ({type(error).__name__}: {error})."
-    try:
-        details = "".join(traceback.format_exception(error))
-        write_atomic(log, f"skillback {__version__}, Python {sys.version}\n{details}", private=True)
-    except SkillbackError:
-        return message
-    return f"{message}\nThe details are in {log}. Please attach them to a bug report."
+    if log := log_crash(error):
+        return f"{message}\nThe details are in {log}. Please attach them to a bug report."
+    return message

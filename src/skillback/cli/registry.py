@@ -8,6 +8,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "report": "What needs fixing, and which skills you use (the default)",
         "show": "One skill in depth: findings, versions, before and after",
         "uses": "Every use of a skill, oldest first",
+        "dismiss": "Silence a finding that is wrong",
         "scan": "Update the index only",
     },
     "Tell the author": {

@@ -1,0 +1,106 @@
+"""Findings, skills and dates on a terminal."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from skillback.cli.output import Span, Styled, cells, paragraph, say, screen_width
+from skillback.common.clock import local_day
+from skillback.common.text import count, one_line, shorten
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+    from skillback.model.findings import Finding
+
+STATE_STYLES = {"concerning": "red", "healthy": "green", "dormant": "dim"}
+_SEVERITY_STYLES = {"High": "red", "Medium": "yellow"}
+_MAX_LINE = 300
+
+
+def day(when: datetime | None, now: datetime) -> str:
+    """`today`, `yesterday`, `25 Nov`, or with the year if it is another."""
+    if when is None:
+        return "-"
+    date, today = local_day(when), local_day(now)
+    named = {0: "today", 1: "yesterday"}.get((today - date).days)
+    return named or f"{date.day} {date:%b}" + (f" {date.year}" if date.year != today.year else "")
+
+
+def place(finding: Finding, scope: Scope) -> str:
+    location = finding.location
+    if location is None:
+        return ""
+    file = scope.home.shorten(location.file)
+    return f"{file} (not on this disk)" if location.line is None else f"{file}:{location.line}"
+
+
+def diff_lines(finding: Finding) -> list[str]:
+    """The line at fault and what it should say, each led by `-`, `+` or a space."""
+    if finding.location is None:
+        return []
+    old = finding.location.text
+    if finding.replacement is None:
+        return [f"  {old.strip()}"]
+    indent = len(old) - len(old.lstrip())
+    new = [
+        line[min(indent, len(line) - len(line.lstrip())) :]
+        for line in finding.replacement.split("\n")
+    ]
+    if new[0] == old[indent:] and len(new) > 1:
+        return [f"  {new[0]}", *(f"+ {line}" for line in new[1:] if line)]
+    return [f"- {old[indent:]}", *(f"+ {line}" for line in new if line)]
+
+
+def is_rewritten(finding: Finding) -> bool:
+    """Whether the diff alone says what to do."""
+    cause = finding.basis.cause
+    return finding.replacement is not None and bool(cause.corrected or cause.first)
+
+
+def print_finding(finding: Finding, scope: Scope, *, name: str = "", quotes: int = 0) -> None:
+    title = one_line(
+        f"{name}: {finding.summary}" if name else finding.summary[:1].upper() + finding.summary[1:]
+    )
+    rest = f" · {finding.confidence} · {count(finding.cost.sessions, 'session')}"
+    rating: list[Span] = [
+        Styled(finding.severity, _SEVERITY_STYLES.get(finding.severity, "")),
+        rest,
+    ]
+    gap = screen_width() - cells(title) - len(finding.severity + rest)
+    if gap >= 2:
+        say(Styled(title, "bold"), " " * gap, *rating)
+    else:
+        paragraph(title, style="bold", hang="  ")
+        say("  ", *rating)
+    if finding.location:
+        say("  ", Styled(one_line(place(finding, scope)), "cyan"))
+    for line in diff_lines(finding):
+        _print_code(line)
+    paragraph(finding.evidence, "  ")
+    if quotes:
+        from skillback.diagnosis.excerpts import excerpts
+
+        for quote in excerpts(scope, finding, quotes):
+            paragraph(f"{'Error' if quote.call else 'Said'}: {quote.text}", "  ", "dim", "    ")
+    if not is_rewritten(finding):
+        paragraph(f"Fix: {finding.proposed_fix}", "  ", hang="    ")
+
+
+def print_diff(diff: str, most: int) -> None:
+    lines = [line for line in diff.split("\n") if not line.startswith("@@") and line[1:].strip()]
+    for line in lines[:most]:
+        _print_code(f"{line[0]} {line[1:]}")
+    if len(lines) > most:
+        say(
+            Styled(f"    … and {count(len(lines) - most, 'more line')}; --json has them all", "dim")
+        )
+
+
+def _print_code(line: str) -> None:
+    style = {"-": "red", "+": "green"}.get(line[0], "")
+    line = shorten(line.expandtabs(4), _MAX_LINE)
+    if cells(line) + 2 <= screen_width():
+        say("  ", Styled(line, style))
+    else:
+        paragraph(line[2:], f"  {line[0]} ", style, "      ")

@@ -1,0 +1,49 @@
+"""`skillback report`, which is also what bare `skillback` runs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from skillback.cli import options
+from skillback.cli.output import print_json
+from skillback.cli.scope import diagnosis_of, scope_options
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+
+
+@click.command("report")
+@scope_options
+@options.json_option
+@click.option("--markdown", is_flag=True, help="Print Markdown.")
+@click.option("--unused", is_flag=True, help="List the installed skills that were not used.")
+@click.option("--check", is_flag=True, help="Exit 1 if a finding is open.")
+def command(scope: Scope, as_json: bool, markdown: bool, unused: bool, check: bool) -> int:
+    """Say which skills fail, at which line, and what the line should say.
+
+    \b
+    Example:
+      skillback report --since 2w --project .
+    """
+    from skillback.cli import report_markdown, report_terminal
+    from skillback.features.report.overview import report
+
+    if as_json and markdown:
+        raise click.UsageError("Choose one of --json and --markdown.")
+    diagnosis = diagnosis_of(scope)
+    report_terminal.warn_about_skill_files(diagnosis)
+    renderer = report_markdown if markdown else report_terminal
+    if as_json:
+        fields = report(diagnosis).to_json()
+        if unused:
+            fields["skills"] = [skill for skill in fields["skills"] if skill["state"] == "dormant"]
+        print_json(fields)
+    elif not diagnosis.history.sessions:
+        report_terminal.print_no_sessions(diagnosis)
+    elif unused:
+        renderer.print_unused(diagnosis)
+    else:
+        renderer.print_report(diagnosis)
+    return int(check and any(finding.status == "open" for finding in diagnosis.findings))

@@ -1,0 +1,57 @@
+"""The report as Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from skillback.cli import report_terminal
+from skillback.cli.findings import diff_lines, is_rewritten, place
+from skillback.cli.output import say
+from skillback.common.text import count, markdown_block, markdown_code, markdown_text
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.features.report.overview import headline
+
+
+def print_report(diagnosis: Diagnosis) -> None:
+    blocks = ["# Skill report", markdown_text(headline(diagnosis))]
+    for finding in diagnosis.findings:
+        if finding.status != "open":
+            continue
+        sessions = count(finding.cost.sessions, "session")
+        blocks.append(f"## {markdown_text(finding.skill)}: {_sentence(finding.summary)}")
+        blocks.append(f"{finding.severity} · {finding.confidence} · {sessions} · `{finding.id}`")
+        if finding.location:
+            blocks.append(markdown_code(place(finding, diagnosis.scope)))
+            blocks.append(markdown_block("\n".join(diff_lines(finding)), "diff"))
+        blocks.append(_sentence(finding.evidence))
+        if not is_rewritten(finding):
+            blocks.append(f"**Fix:** {_sentence(finding.proposed_fix)}")
+    if rows := report_terminal.skill_rows(diagnosis):
+        blocks += ["## Skills", _table(report_terminal.SKILL_COLUMNS, rows)]
+    if notes := report_terminal.closing_notes(diagnosis):
+        blocks.append("\n".join(f"- {_sentence(note)}" for note in notes))
+    say("\n\n".join(blocks))
+
+
+def print_unused(diagnosis: Diagnosis) -> None:
+    sentence = report_terminal.unused_sentence(diagnosis) or "Every installed skill was used."
+    say(f"# Unused skills\n\n{markdown_text(sentence)}")
+    if rows := report_terminal.unused_rows(diagnosis):
+        say("\n" + _table(report_terminal.UNUSED_COLUMNS, rows))
+
+
+def _sentence(text: str) -> str:
+    """Our sentence, with its code spans kept and everything between them escaped."""
+    parts = re.split(r"((?<!`)(`+)(?!`).+?(?<!`)\2(?!`))", " ".join(text.split()))
+    escaped = [markdown_text(f".{part}.")[1:-1] for part in parts[::3]]
+    return "".join(words + span for words, span in zip(escaped, [*parts[1::3], ""], strict=True))
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [
+        header,
+        ["---"] * len(header),
+        *([markdown_text(cell) for cell in row] for row in rows),
+    ]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,175 @@
+"""The report on a terminal."""
+
+from __future__ import annotations
+
+import shlex
+
+from skillback.analysis.kinds import FROM_CONVERSATION, Kind
+from skillback.cli.findings import STATE_STYLES, day, print_finding
+from skillback.cli.output import Span, Styled, paragraph, say, table, warn
+from skillback.cli.scope import same_scope_flags
+from skillback.common.text import count, listing, one_line
+from skillback.diagnosis import summary
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.findings import NEW_SKILL
+from skillback.diagnosis.versions import progress
+from skillback.features.report.overview import headline, sparklines
+from skillback.hosts.registry import all_hosts
+from skillback.model.findings import Finding
+
+SKILL_COLUMNS = ("Skill", "Uses", "Trend", "Blamed", "Pushback", "Last used", "State")
+UNUSED_COLUMNS = ("Skill", "Tokens", "Last used", "Folder")
+
+_FINDINGS_SHOWN = 10
+_SKILLS_SHOWN = 20
+_NAMES_SHOWN = 5
+# Our words cannot say what these errors are, so the error is quoted.
+_NEEDS_A_QUOTE = (Kind.OTHER, Kind.CRASH, Kind.PLUGIN_HOOK, *FROM_CONVERSATION)
+
+
+def print_report(diagnosis: Diagnosis) -> None:
+    scope, flags = diagnosis.scope, same_scope_flags()
+    labels = {health.skill.key: health.label for health in diagnosis.skills}
+    if scope.is_demo:
+        say(Styled("A demo: sample sessions of an invented team.", "dim"))
+    paragraph(headline(diagnosis), style="bold")
+    current = [finding for finding in diagnosis.findings if finding.status == "open"]
+    for finding in current[:_FINDINGS_SHOWN]:
+        say()
+        label = labels.get(finding.basis.skill.key, finding.skill)
+        print_finding(finding, scope, name=label, quotes=finding.basis.cause.kind in _NEEDS_A_QUOTE)
+        if note := progress(finding):
+            paragraph(note, "  ")
+        say(Styled(f"  More: skillback show {one_line(shlex.quote(label))}{flags}", "dim"))
+    if rest := current[_FINDINGS_SHOWN:]:
+        say()
+        paragraph(
+            f"And {count(len(rest), 'less costly finding')}, in {_names([f.skill for f in rest])}."
+        )
+
+    if rows := skill_rows(diagnosis):
+        say()
+        shown = [row for n, row in enumerate(rows) if n < _SKILLS_SHOWN or row[-1] == "concerning"]
+        styled: list[list[Span]] = [
+            [*row[:-1], Styled(row[-1], STATE_STYLES[row[-1]])] for row in shown
+        ]
+        table(SKILL_COLUMNS, styled, right=(1, 3, 4))
+        if len(rows) > len(shown):
+            say(
+                Styled(
+                    f"… and {len(rows) - len(shown)} less used; --markdown lists them all.", "dim"
+                )
+            )
+    if notes := closing_notes(diagnosis):
+        say()
+    for note in notes:
+        paragraph(note, hang="  ")
+
+
+def skill_rows(diagnosis: Diagnosis) -> list[list[str]]:
+    trends, now = sparklines(diagnosis), diagnosis.scope.window.now
+    return [
+        [
+            health.label,
+            f"{health.uses:,}",
+            trends.get(health.skill.key, ""),
+            str(health.blamed),
+            str(health.pushback),
+            day(health.last_used, now),
+            health.state,
+        ]
+        for health in diagnosis.skills
+        if health.state != "dormant"
+    ]
+
+
+def closing_notes(diagnosis: Diagnosis) -> list[str]:
+    notes = [
+        f"{finding.skill}{_line(finding)}: {finding.summary}. {progress(finding)}"
+        for finding in diagnosis.findings
+        if finding.status in ("edited", "fixed")
+    ]
+    leads = [lead for lead in diagnosis.leads if lead.status == "open"]
+    if unproven := [lead.skill for lead in leads if lead.skill != NEW_SKILL]:
+        notes.append(
+            f"{count(len(unproven), 'unproven lead')}, which `show` lists: {_names(unproven)}."
+        )
+    for lead in [lead for lead in leads if lead.skill == NEW_SKILL][:2]:
+        notes.append(f"Worth a skill? In {count(lead.cost.sessions, 'session')} {lead.summary}.")
+    if sentence := unused_sentence(diagnosis):
+        notes.append(f"{sentence} --unused lists them.")
+    return notes
+
+
+def unused_sentence(diagnosis: Diagnosis) -> str:
+    unused = summary.unused(diagnosis)
+    if not unused.skills:
+        return ""
+    since = day(unused.since, diagnosis.scope.window.now)
+    since = since if since == "today" else f"since {since}"
+    sentence = f"{count(len(unused.skills), 'skill')} unused {since}."
+    if not unused.tokens:
+        return sentence
+    tokens = round(unused.tokens, -2 if unused.tokens >= 1000 else -1 if unused.tokens >= 10 else 0)
+    who = "Their descriptions add" if len(unused.skills) > 1 else "Its description adds"
+    if unused.is_every_session:
+        return f"{sentence} {who} about {tokens:,} tokens to every session."
+    return f"{sentence} {who} up to {tokens:,} tokens to a session."
+
+
+def unused_rows(diagnosis: Diagnosis) -> list[list[str]]:
+    scope = diagnosis.scope
+    return [
+        [
+            health.label,
+            str(summary.context_tokens(health)),
+            day(health.last_used, scope.window.now),
+            scope.home.shorten(health.skill.folder),
+        ]
+        for health in summary.unused(diagnosis).skills
+    ]
+
+
+def print_unused(diagnosis: Diagnosis) -> None:
+    paragraph(unused_sentence(diagnosis) or "Every installed skill was used.", style="bold")
+    if rows := unused_rows(diagnosis):
+        say()
+        table(UNUSED_COLUMNS, rows, right=(1,))
+
+
+def print_no_sessions(diagnosis: Diagnosis) -> None:
+    scope = diagnosis.scope
+    if diagnosis.history.first_seen is not None:
+        where = f" in {scope.project}" if scope.project else ""
+        paragraph(f"No sessions{where}, {scope.window.label}. There are others:", style="bold")
+        wider = "Leave out --project, or try" if scope.project else "Try"
+        say(f"{wider} --since all.")
+        return
+    say(Styled("No transcripts found. Looked in:", "bold"))
+    hosts = [host for host in all_hosts() if not scope.hosts or host.NAME in scope.hosts]
+    width = max(len(host.LABEL) for host in hosts)
+    for host in hosts:
+        for position, folder in enumerate(host.transcript_folders(scope.home)):
+            label: Span = ("" if position else host.LABEL).ljust(width)
+            say("  ", label, "  ", scope.home.shorten(folder) if scope.home.is_own else folder)
+    say()
+    say("To see what skillback does, try:  skillback --demo")
+    say("To read another home, such as a backup or WSL:  skillback --home DIR")
+
+
+def warn_about_skill_files(diagnosis: Diagnosis) -> None:
+    troubled = [health.skill for health in diagnosis.skills if health.skill.problem]
+    for skill in troubled[:_NAMES_SHOWN]:
+        warn(f"{diagnosis.scope.home.shorten(skill.file)}: {skill.problem}.")
+    if len(troubled) > _NAMES_SHOWN:
+        warn(f"and so for {_names([skill.name for skill in troubled[_NAMES_SHOWN:]])}.")
+
+
+def _line(finding: Finding) -> str:
+    return f", line {finding.location.line}" if finding.location and finding.location.line else ""
+
+
+def _names(names: list[str]) -> str:
+    unique = list(dict.fromkeys(names))
+    more = [f"{len(unique) - _NAMES_SHOWN} more"] if len(unique) > _NAMES_SHOWN else []
+    return listing(unique[:_NAMES_SHOWN] + more)

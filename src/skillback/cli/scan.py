@@ -1,0 +1,46 @@
+"""`skillback scan`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from skillback.cli import options
+from skillback.cli.output import print_json, say
+from skillback.cli.scope import ProgressBar, scope_options
+from skillback.common.text import count
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+
+
+@click.command("scan")
+@scope_options
+@options.json_option
+def command(scope: Scope, as_json: bool) -> None:
+    """Read new and changed transcripts into the index, and nothing else.
+
+    Every command does this first. Run it from cron to keep what a host will delete. All
+    transcripts are read, whatever --since and --project say, so that none expires unread.
+
+    \b
+    Example:
+      skillback scan --host codex
+    """
+    from skillback.diagnosis.diagnose import update_index
+
+    with ProgressBar() as bar:
+        scanned = update_index(scope, bar.warn, progress=bar.update, may_spawn=True)
+    if as_json:
+        print_json(scanned._asdict())
+    elif not scanned.found:
+        say("No transcripts found. `skillback report` says where it looks.")
+    else:
+        skipped = f" {scanned.with_problems} could not be read in full." * bool(
+            scanned.with_problems
+        )
+        size = f" ({scanned.bytes_read / 1e6:,.1f} MB)" if scanned.read else ""
+        say(
+            f"{count(scanned.found, 'transcript')}, {scanned.read:,} new or changed{size}.{skipped}"
+        )

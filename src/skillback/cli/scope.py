@@ -1,0 +1,128 @@
+"""The flags that choose what to look at, shared by every command that reads transcripts."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable
+from datetime import datetime
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from skillback.cli import options, output
+from skillback.common.home import Home
+from skillback.hosts.registry import PACKAGES
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.diagnose import Diagnosis
+    from skillback.diagnosis.scope import Scope
+
+_QUIET_SECONDS = 0.5
+_BAR_CELLS = 30
+
+home_option = click.option(
+    "--home",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="Read another home, such as a backup. Nothing is written to it.",
+)
+host_option = click.option(
+    "--host",
+    "hosts",
+    multiple=True,
+    type=click.Choice(list(PACKAGES), case_sensitive=False),
+    metavar="HOST",
+    help=f"Only this host; may be repeated. One of {', '.join(PACKAGES)}.",
+)
+_project_option = click.option(
+    "--project",
+    default="",
+    metavar="DIR",
+    help="Only sessions in this folder, or one of this name.",
+)
+_demo_option = click.option("--demo", is_flag=True, help="Use sample sessions instead of yours.")
+
+
+def scope_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add `--since`, `--now`, `--home`, `--host`, `--project` and `--demo`, passed as `scope`."""
+
+    @options.since_option
+    @options.now_option
+    @home_option
+    @host_option
+    @_project_option
+    @_demo_option
+    @wraps(command)
+    def with_scope(
+        since: str,
+        now: datetime | None,
+        home: str | None,
+        hosts: tuple[str, ...],
+        project: str,
+        demo: bool,
+        **rest: Any,
+    ) -> Any:
+        from skillback.diagnosis.scope import Scope
+
+        if demo and home:
+            raise click.UsageError("--demo has a home of its own, so it does not go with --home.")
+        scope = Scope(Home(home), options.window(since, now), hosts, project)
+        if not demo:
+            return command(scope=scope, **rest)
+        from skillback.features.demo.team import demo_home
+
+        with demo_home(scope.window.now) as folder:
+            return command(scope=scope._replace(home=Home(folder), is_demo=True), **rest)
+
+    return with_scope
+
+
+def diagnosis_of(scope: Scope) -> Diagnosis:
+    from skillback.diagnosis.diagnose import diagnose
+
+    with ProgressBar() as bar:
+        return diagnose(scope, bar.warn, progress=bar.update, may_spawn=True)
+
+
+def same_scope_flags() -> str:
+    """The flags to repeat in a command that we suggest, so that it sees what this one saw."""
+    import shlex
+
+    given = click.get_current_context().params
+    words = ["--demo"] if given.get("demo") else []
+    for name, default in (("home", None), ("since", "30d"), ("project", "")):
+        if given.get(name, default) != default:
+            words += [f"--{name}", given[name]]
+    if given.get("now"):
+        words += ["--now", given["now"].isoformat().replace("+00:00", "Z")]
+    return f" {shlex.join(words)}" if words else ""
+
+
+class ProgressBar:
+    """Appears on a terminal once a scan has taken a while, and leaves no trace."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._width = 0
+
+    def __enter__(self) -> ProgressBar:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._draw("")
+
+    def update(self, done: int, total: int) -> None:
+        if total and sys.stderr.isatty() and time.monotonic() - self._started > _QUIET_SECONDS:
+            bar = ("#" * (_BAR_CELLS * done // total)).ljust(_BAR_CELLS, "-")
+            self._draw(f"Reading transcripts [{bar}] {done / 1e6:,.0f} of {total / 1e6:,.0f} MB")
+
+    def warn(self, message: str) -> None:
+        self._draw("")
+        output.warn(message)
+
+    def _draw(self, line: str) -> None:
+        if line or self._width:
+            click.echo(f"\r{line.ljust(self._width)}\r", err=True, nl=False)
+            self._width = len(line)

@@ -1,0 +1,171 @@
+"""`skillback show`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from skillback.cli import options
+from skillback.cli.findings import STATE_STYLES, day, print_diff, print_finding
+from skillback.cli.output import Styled, paragraph, print_json, say, table, warn
+from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
+from skillback.common.text import count, listing, one_line, shorten
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+    from skillback.features.report.details import SkillDetails
+    from skillback.model.findings import Finding
+
+_TRIGGERS = {"model": "chosen by the model", "user": "typed", "read": "read as a file"}
+_QUOTES = 3
+_DIFF_LINES = 12
+_DIFFS_SHOWN = 3
+
+
+@click.command("show")
+@click.argument("skill")
+@scope_options
+@options.json_option
+@click.option("--patch", "as_patch", is_flag=True, help="Print the fixes as a diff.")
+def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
+    """One skill in depth: its findings and leads, its versions, and whether an edit helped.
+
+    SKILL is a name, or the path of a skill's folder.
+
+    \b
+    Example:
+      skillback show db-migrate --patch | git apply
+    """
+    from skillback.features.report.details import details
+
+    if as_json and as_patch:
+        raise click.UsageError("Choose one of --json and --patch.")
+    found = details(diagnosis_of(scope), skill)
+    if found.skill.skill.problem:
+        warn(f"{scope.home.shorten(found.skill.skill.file)}: {found.skill.skill.problem}.")
+    if as_json:
+        print_json(found.to_json())
+    elif as_patch:
+        _print_patch(found, scope)
+    else:
+        _print_summary(found, scope)
+        for finding in found.findings:
+            _print_in_full(finding, scope)
+        if found.leads:
+            say()
+            say(Styled("Leads: unproven, and not held against the skill", "bold"))
+        for lead in found.leads:
+            _print_in_full(lead, scope)
+        _print_versions(found, scope)
+        _print_next_steps(found)
+
+
+def _print_patch(found: SkillDetails, scope: Scope) -> None:
+    from skillback.features.report.patch import patch
+
+    folder, diff = patch(found, os.getcwd())
+    if sys.stdout.isatty():
+        say(diff.decode(errors="replace").rstrip("\n"))
+    else:
+        click.echo(diff, nl=False)
+    if folder != os.path.realpath(os.getcwd()):
+        where = scope.home.shorten(folder) if scope.home.is_own or scope.is_demo else folder
+        say(f"Apply it in {where} with `git apply` or `patch -p1`.", err=True)
+
+
+def _print_summary(found: SkillDetails, scope: Scope) -> None:
+    health, uses, window = found.skill, found.uses, scope.window
+    say(
+        Styled(one_line(health.label), "bold"),
+        "  ",
+        Styled(health.state, STATE_STYLES[health.state]),
+    )
+    if health.skill.description:
+        paragraph(shorten(health.skill.description, 300), "  ")
+    if health.file:
+        missing = "" if health.installed else " (not on this disk)"
+        say("  ", Styled(one_line(scope.home.shorten(health.file)) + missing, "cyan"))
+    if not uses:
+        before = f" Last used: {day(health.last_used, window.now)}." if health.last_used else ""
+        paragraph(f"No use in the transcripts, {window.label}.{before}", "  ")
+        return
+    sessions = count(len({use.session for use in uses}), "session")
+    hosts = listing(sorted({use.host for use in uses}))
+    triggers = Counter(use.trigger for use in uses).most_common()
+    paragraph(
+        f"{count(len(uses), 'use')} in {sessions} on {hosts}, {window.label}:"
+        f" {listing([f'{n} {_TRIGGERS[trigger]}' for trigger, n in triggers])}."
+        f" {health.blamed} blamed, {sum(use.interrupted for use in uses)} interrupted,"
+        f" {health.pushback} pushback.",
+        "  ",
+    )
+
+
+def _print_in_full(finding: Finding, scope: Scope) -> None:
+    from skillback.diagnosis.versions import progress
+
+    say()
+    is_open = finding.status == "open"
+    print_finding(finding, scope, quotes=_QUOTES if is_open else 0)
+    if note := progress(finding):
+        paragraph(note, "  ", "green" if finding.status == "fixed" else "")
+    if len(finding.basis.edits) > 1:
+        lines = listing(
+            [str(line.index + 1) for line in sorted(finding.basis.edits, key=lambda e: e.index)]
+        )
+        paragraph(f"The fix changes lines {lines}.", "  ")
+    checks = [f"has `{text}`" for text in finding.proposed_eval["must_contain"]]
+    checks += [f"lacks `{text}`" for text in finding.proposed_eval["must_not_contain"]]
+    if is_open and not finding.is_lead:
+        paragraph(f"Eval: the output {listing(checks)}.", "  ", hang="    ")
+    cost = finding.cost
+    lost = (
+        f"cost {count(cost.calls, 'call')}, {count(cost.tokens, 'token')} · " if cost.calls else ""
+    )
+    seen = day(finding.last_seen, scope.window.now)
+    paragraph(f"id {finding.id} · {finding.pattern} · {lost}last seen {seen}", "  ", "dim")
+
+
+def _print_versions(found: SkillDetails, scope: Scope) -> None:
+    if not found.uses:
+        return
+    now = scope.window.now
+    rows = [
+        [
+            (version.version or "unknown")[:8],
+            day(version.first_used, now),
+            day(version.last_used, now),
+            *map(str, (version.uses, version.blamed, version.pushback)),
+            "on disk" if version.current else "",
+        ]
+        for version in found.versions
+    ]
+    say()
+    table(("Version", "First used", "Last used", "Uses", "Blamed", "Pushback", ""), rows, (3, 4, 5))
+    for version in [version for version in found.versions if version.diff][-_DIFFS_SHOWN:]:
+        say()
+        say(Styled(f"What changed in {(version.version or '')[:8]}", "bold"))
+        print_diff(version.diff, _DIFF_LINES)
+
+
+def _print_next_steps(found: SkillDetails) -> None:
+    flags, name = same_scope_flags(), one_line(shlex.quote(found.skill.label))
+    current = [finding for finding in found.findings if finding.status == "open"]
+    steps = []
+    if any(finding.basis.edits for finding in current):
+        steps.append(f"The fix as a diff:  skillback show {name} --patch{flags}")
+    if current and "--demo" not in flags:
+        home = click.get_current_context().params["home"]
+        where = f" --home {shlex.quote(home)}" if home else ""
+        steps.append(f"If it is wrong:  skillback dismiss {current[0].id}{where}")
+    for other in found.namesakes:
+        steps.append(f"Same name, other skill:  skillback show {shlex.quote(other.label)}{flags}")
+    if steps:
+        say()
+    for step in steps:
+        say(Styled(step, "dim"))

@@ -1,0 +1,52 @@
+"""`skillback uses`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from skillback.cli import options
+from skillback.cli.output import print_json, say, table
+from skillback.cli.scope import diagnosis_of, scope_options
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+    from skillback.model.findings import Use
+
+
+@click.command("uses")
+@click.argument("skill", required=False)
+@scope_options
+@options.json_option
+def command(skill: str | None, scope: Scope, as_json: bool) -> None:
+    """List every use of a skill, or of all skills, oldest first.
+
+    \b
+    Example:
+      skillback uses db-migrate --since 7d
+    """
+    from skillback.cli.report_terminal import print_no_sessions
+
+    diagnosis = diagnosis_of(scope)
+    uses = diagnosis.uses_of(skill) if skill else diagnosis.uses
+    if as_json:
+        print_json({"uses": [use.to_json() for use in uses]})
+    elif not diagnosis.history.sessions:
+        print_no_sessions(diagnosis)
+    elif not uses:
+        say(f"No uses, {scope.window.label}.")
+    else:
+        table(("When", "Skill", "Host", "Session", "Trigger", "Trouble"), list(map(_row, uses)))
+
+
+def _row(use: Use) -> list[str]:
+    trouble = {
+        "blamed": use.blamed,
+        f"{use.failed_calls} failed": use.failed_calls and not use.blamed,
+        "pushback": use.pushback,
+        "stopped": use.interrupted,
+    }
+    when = f"{use.started_at.astimezone():%Y-%m-%d %H:%M}"
+    worst = next((word for word, happened in trouble.items() if happened), "")
+    return [when, use.skill, use.host, use.session[-8:], use.trigger, worst]

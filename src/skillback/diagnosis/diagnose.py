@@ -1,0 +1,139 @@
+"""The way in for every feature: scan, then say what the facts of a scope show."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skillback.common.clock import instant
+from skillback.common.errors import SkillbackError
+from skillback.common.text import nearest
+from skillback.diagnosis.findings import findings_and_leads
+from skillback.diagnosis.history import History, load
+from skillback.diagnosis.scope import Scope
+from skillback.index.database import Index, with_index
+from skillback.index.scan import Progress, Scanned, scan
+from skillback.model.findings import Finding, SkillHealth, Use
+from skillback.model.skills import Skill
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+
+@dataclass
+class Diagnosis:
+    scope: Scope
+    history: History
+    uses: list[Use]  # oldest first
+    skills: list[SkillHealth]  # the most used first
+    findings: list[Finding]  # of every status; open ones first, and among them the costliest
+    leads: list[Finding]
+
+    def finding(self, finding_id: str) -> Finding:
+        """The finding or lead whose id is, or alone starts with, this text."""
+        wanted = finding_id.strip().lower()
+        found = [item for item in (*self.findings, *self.leads) if item.id.startswith(wanted)]
+        if len(found) == 1 and len(wanted) >= 4:
+            return found[0]
+        raise SkillbackError(
+            f"no one finding has the id {finding_id!r}.",
+            "`skillback show SKILL` gives each finding's id.",
+        )
+
+    def uses_of(self, name: str) -> list[Use]:
+        keys = {health.skill.key for health in self.skills_named(name)}
+        return [use for use in self.uses if use.skill_key in keys]
+
+    def skills_named(self, name: str) -> list[SkillHealth]:
+        """The skills with this name, label or path, the most used first. Never empty."""
+        wanted = name.strip().lower()
+        path = os.path.realpath(os.path.expanduser(name)) if "/" in name or os.sep in name else None
+        tests = (
+            lambda h: wanted in (h.name.lower(), h.label.lower()),
+            lambda h: path is not None and path in (h.skill.folder, h.skill.file),
+            lambda h: wanted.lstrip("/$") in (n.lower() for n in (h.name, *h.skill.names.values())),
+            lambda h: wanted.lstrip("/$") == h.name.lower().rpartition(":")[2],
+        )
+        for test in tests:
+            if found := list(filter(test, self.skills)):
+                return found
+        names = {health.name.rpartition(":")[2]: health.name for health in self.skills}
+        guess = nearest(name, [*names.values(), *names])
+        raise SkillbackError(
+            f"no skill named {name!r} is installed or was used ({self.scope.window.label}).",
+            f"Did you mean {names.get(guess, guess)!r}?"
+            if guess
+            else "`skillback report --since all` lists the skills that are known.",
+        )
+
+
+def update_index(
+    scope: Scope, warn: Warn, *, progress: Progress | None = None, may_spawn: bool = False
+) -> Scanned:
+    def work(index: Index) -> Scanned:
+        return scan(
+            index, scope.home, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn
+        )
+
+    return with_index(scope.index_path, work, warn)
+
+
+def diagnose(
+    scope: Scope, warn: Warn, *, progress: Progress | None = None, may_spawn: bool = False
+) -> Diagnosis:
+    def scan_and_load(index: Index) -> History:
+        scan(index, scope.home, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn)
+        return load(index, scope)
+
+    history = with_index(scope.index_path, scan_and_load, warn)
+    everything = findings_and_leads(history)
+    findings = [finding for finding in everything if not finding.is_lead]
+    leads = [finding for finding in everything if finding.is_lead]
+    uses = list(history.uses.values())
+    return Diagnosis(scope, history, uses, _health(history, findings), findings, leads)
+
+
+def _health(history: History, findings: list[Finding]) -> list[SkillHealth]:
+    uses, blamed, pushback = Counter[str](), Counter[str](), Counter[str]()
+    for use in history.uses.values():
+        uses[use.skill_key] += 1
+        blamed[use.skill_key] += use.blamed
+        pushback[use.skill_key] += use.pushback
+    concerning = {finding.basis.skill.key for finding in findings if finding.status == "open"}
+    shown = [skill for skill in history.skills.values() if skill.scope or uses[skill.key]]
+    namesakes = Counter(skill.name for skill in shown)
+    health = [
+        SkillHealth(
+            name=skill.name,
+            uses=uses[skill.key],
+            state="concerning"
+            if skill.key in concerning
+            else "healthy"
+            if uses[skill.key]
+            else "dormant",
+            last_used=instant(history.last_used[skill.key])
+            if skill.key in history.last_used
+            else None,
+            blamed=blamed[skill.key],
+            pushback=pushback[skill.key],
+            installed=skill.text is not None,
+            file=history.scope.shown(skill.file) or None,
+            skill=skill,
+            label=skill.name
+            if namesakes[skill.name] == 1
+            else f"{skill.name} ({_place(skill, history)})",
+        )
+        for skill in shown
+    ]
+    return sorted(health, key=lambda item: (-item.uses, item.name, item.skill.key))
+
+
+def _place(skill: Skill, history: History) -> str:
+    """What tells a skill from another of its name: its plugin, its project or its host's folder."""
+    if skill.plugin or not skill.file:
+        return skill.plugin or "no file"
+    parts = history.scope.home.shorten(skill.file).replace("\\", "/").split("/")
+    hidden = next((i for i, part in enumerate(parts) if i and part.startswith(".")), len(parts) - 2)
+    return f"~/{parts[hidden]}" if parts[hidden - 1] == "~" else parts[hidden - 1]

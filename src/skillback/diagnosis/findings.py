@@ -1,0 +1,281 @@
+"""Signals, grouped by cause, as findings and leads."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from skillback.analysis import verdicts, wording
+from skillback.analysis.evals import proposed_eval
+from skillback.analysis.kinds import Kind
+from skillback.analysis.procedures import repeated
+from skillback.common.clock import instant
+from skillback.common.digest import digest
+from skillback.diagnosis import placing
+from skillback.diagnosis.history import History
+from skillback.model.facts import Cause, Line, Proof, Result, SignalRow
+from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally, Use
+from skillback.model.skills import Skill
+
+NEW_SKILL = "new"
+_STATUS_ORDER = ("open", "edited", "fixed", "dismissed")
+_MAX_PROCEDURES = 5
+
+
+class _Progress(NamedTuple):
+    status: Status
+    failing_uses: int
+    clean_uses: int
+    needed_uses: int
+
+
+def findings_and_leads(history: History) -> list[Finding]:
+    """Open ones first, and among them the costliest. Marks the uses that are blamed."""
+    groups: dict[tuple[str, str], list[tuple[str, SignalRow]]] = defaultdict(list)
+    for (host, _), signal in sorted(
+        history.signals.items(), key=lambda item: (item[1].at, item[0])
+    ):
+        use = history.uses.get((host, signal.use))
+        if use or (not signal.use and signal.skill in history.skills):
+            groups[use.skill_key if use else signal.skill, signal.signature].append((host, signal))
+    uses_of: dict[str, list[Use]] = defaultdict(list)
+    for use in history.uses.values():
+        uses_of[use.skill_key].append(use)
+    sessions_with: dict[str, set[str]] = defaultdict(set)
+    for failure in history.failures.values():
+        sessions_with[failure.error].add(failure.session)
+
+    found = []
+    for (key, signature), signals in groups.items():
+        uses = uses_of[key]
+        errors = {signal.error for _, signal in signals if signal.error}
+        hit = {session for error in errors for session in sessions_with[error]}
+        elsewhere = len(hit - {use.session for use in uses})
+        finding = _finding(history, history.skills[key], signature, signals, uses, elsewhere)
+        if finding is None:
+            continue
+        found.append(finding)
+        for use in finding.basis.uses:
+            use.blamed |= not finding.is_lead and finding.status != "dismissed"
+    found += _procedure_leads(history)
+    return sorted(found, key=_rank)
+
+
+def _rank(finding: Finding) -> tuple[object, ...]:
+    cost = finding.cost
+    order = (-cost.sessions, -cost.calls, -cost.tokens)
+    return _STATUS_ORDER.index(finding.status), *order, finding.skill, finding.id
+
+
+def _finding(
+    history: History,
+    skill: Skill,
+    signature: str,
+    by_host: list[tuple[str, SignalRow]],
+    all_uses: list[Use],
+    elsewhere: int,
+) -> Finding | None:
+    signals = [signal for _, signal in by_host]
+    keys = dict.fromkeys((host, signal.use) for host, signal in by_host if signal.use)
+    uses = sorted((history.uses[key] for key in keys), key=lambda use: use.started_at)
+    sessions = list(dict.fromkeys(signal.session for signal in signals))
+    tally = Tally(len(sessions), len(uses), len(all_uses), 0, elsewhere)
+    confidence = verdicts.confidence(signals, tally, len({use.session for use in all_uses}))
+    if confidence == "Possible" and not verdicts.is_worth_a_look(signals):
+        return None
+
+    finding_id = digest(skill.key, signature, length=8)
+    version = uses[-1].version if uses else None
+    failing = history.texts.get(version or "")
+    cause = _best_cause(signals, failing)
+    disk = placing.on_disk(skill, cause)
+    progress = _progress(history, skill, cause, signals, uses, all_uses, disk)
+    status: Status = "dismissed" if finding_id in history.dismissed else progress.status
+    remedied = {signal.use for signal in signals if _has_remedy_of(signal, cause)}
+    tally = replace(tally, of_uses=progress.failing_uses, remedied=len(remedied))
+
+    known_text = disk.text if disk and progress.status == "open" else None
+    lines = placing.with_fix(cause, known_text or ("" if cause.file else failing or ""))
+    placed = [placing.find_line(line, cause, disk.text) for line in lines] if disk else []
+    edits = [
+        Line(line.index + disk.first_line - 1, line.text, line.new)
+        for line in placed
+        if disk and line and line.new is not None and known_text
+    ]
+    first = (placed[0] if placed else None) or (lines[0] if lines else None)
+    pattern, category = wording.pattern_of(cause)
+    if not cause.in_text or cause.kind == Kind.OTHER:
+        pattern, category = verdicts.habit(signals) or (pattern, category)
+    outcome = verdicts.outcome(signals)
+    return Finding(
+        id=finding_id,
+        skill=skill.name,
+        severity=verdicts.severity(cause, confidence, outcome),
+        confidence=confidence,
+        outcome=outcome,
+        pattern=pattern,
+        category=category,
+        summary=wording.summary(cause),
+        evidence=wording.evidence(cause, tally),
+        proposed_fix=wording.proposed_fix(cause),
+        proposed_eval=proposed_eval(finding_id, skill.name, skill.description, cause),
+        sessions=sessions,
+        location=_location(history, skill, cause, first, disk) if first else None,
+        replacement=first.new if first else None,
+        status=status,
+        cost=Cost(
+            len(sessions),
+            len(uses),
+            sum(signal.calls for signal in signals),
+            sum(signal.tokens for signal in signals),
+        ),
+        last_seen=instant(signals[-1].at),
+        basis=Basis(
+            skill=skill,
+            cause=cause,
+            tally=tally,
+            signals=by_host,
+            uses=uses,
+            version=version,
+            path=disk.path if disk else "",
+            edits=edits,
+            clean_uses=progress.clean_uses,
+            needed_uses=progress.needed_uses,
+        ),
+    )
+
+
+def _best_cause(signals: list[SignalRow], failing: str | None) -> Cause:
+    """Of the causes that fit the text that last failed: the best proven, then the commonest fix."""
+
+    def still_fits(cause: Cause) -> bool:
+        if failing is None or cause.file or not cause.lines:
+            return True
+        return placing.find_line(cause.lines[0], cause, failing) is not None
+
+    fitting = {cause for cause in {signal.cause for signal in signals} if still_fits(cause)}
+    candidates = [signal for signal in signals if signal.cause in fitting] or signals
+    votes = Counter((signal.cause.kind, *_remedy(signal.cause)) for signal in candidates)
+    return max(
+        reversed(candidates),
+        key=lambda signal: (
+            signal.cause.in_text,
+            signal.proof <= Proof.TWO_FAILURES,
+            any(_remedy(signal.cause)),
+            votes[signal.cause.kind, *_remedy(signal.cause)],
+            bool(signal.cause.lines),
+            -signal.proof,
+        ),
+    ).cause
+
+
+def _remedy(cause: Cause) -> tuple[str, str]:
+    return cause.corrected, cause.first
+
+
+def _has_remedy_of(signal: SignalRow, cause: Cause) -> bool:
+    return signal.result is not Result.UNRESOLVED and _remedy(signal.cause) == _remedy(cause)
+
+
+def _progress(
+    history: History,
+    skill: Skill,
+    cause: Cause,
+    signals: list[SignalRow],
+    uses: list[Use],
+    all_uses: list[Use],
+    disk: placing.OnDisk | None,
+) -> _Progress:
+    """Whether it was edited since it last failed, and how the uses after that went."""
+    last = signals[-1].at
+    version = uses[-1].version if uses else None
+    failing = history.texts.get(version or "")
+    later = [use for use in all_uses if use.started_at.timestamp() > last]
+    earlier = all_uses[: len(all_uses) - len(later)]
+    texts = {use.version: history.texts.get(use.version or "") for use in later}
+    mended = {
+        version
+        for version, text in texts.items()
+        if text is not None and not cause.file and placing.is_dealt_with(cause, failing, text)
+    }
+    if disk:
+        edited = placing.is_dealt_with(cause, failing, disk.text)
+        clean = [use for use in later if use.version in mended]
+        if edited and not clean:
+            # A reference file has no versions, and nor has a text that differs at every use.
+            since = os.path.getmtime(disk.path)
+            unversioned = (use for use in later if cause.file or use.version is None)
+            clean = [use for use in unversioned if use.started_at.timestamp() > since]
+    else:
+        edited = bool(later) and later[-1].version in mended
+        clean = [use for use in later if use.version in mended]
+    failing_uses = len(all_uses) - len(clean) * edited
+    if not edited:
+        # The text is as it was, so only a use that ran the same program shows anything.
+        edited = placing.files_changed(skill, cause, last)
+        program = digest(cause.shape.partition(" ")[0], length=6)
+        may_heal = cause.in_text and not any(line.new is not None for line in cause.lines)
+        clean = [
+            use for use in later if may_heal and program in use.worked and not use.failed_calls
+        ]
+    needed = verdicts.clean_uses_needed(
+        sum(use.version == version for use in uses),
+        sum(use.version == version for use in earlier),
+        edited=edited,
+    )
+    status: Status = "fixed" if len(clean) >= needed else "edited" if edited else "open"
+    return _Progress(status, max(failing_uses, len(uses)), len(clean), needed)
+
+
+def _location(
+    history: History, skill: Skill, cause: Cause, line: Line, disk: placing.OnDisk | None
+) -> Location:
+    if disk:
+        return Location(history.scope.shown(disk.path), line.index + disk.first_line, line.text)
+    file = os.path.join(os.path.dirname(skill.file), cause.file) if cause.file else skill.file
+    return Location(history.scope.shown(file) or skill.name, None, line.text)
+
+
+def _procedure_leads(history: History) -> list[Finding]:
+    leads = []
+    for steps, rows in repeated(history.procedures)[:_MAX_PROCEDURES]:
+        cause = Cause(Kind.PROCEDURE, shape="\n".join(steps))
+        lead_id = digest(NEW_SKILL, cause.shape, length=8)
+        rows.sort(key=lambda row: row.at)
+        tally = Tally(len(rows), 0, 0, 0)
+        pattern, category = wording.pattern_of(cause)
+        leads.append(
+            Finding(
+                id=lead_id,
+                skill=NEW_SKILL,
+                severity="Low",
+                confidence="Possible",
+                outcome=str(Result.WORKED_AROUND),
+                pattern=pattern,
+                category=category,
+                summary=wording.summary(cause),
+                evidence=wording.evidence(cause, tally),
+                proposed_fix=wording.proposed_fix(cause),
+                proposed_eval=proposed_eval(lead_id, NEW_SKILL, "", cause),
+                sessions=[row.session for row in rows],
+                location=None,
+                replacement=None,
+                status="dismissed" if lead_id in history.dismissed else "open",
+                cost=Cost(len(rows), 0, len(rows) * len(steps), 0),
+                last_seen=instant(rows[-1].at),
+                basis=Basis(
+                    skill=Skill(key=NEW_SKILL, name=NEW_SKILL),
+                    cause=cause,
+                    tally=tally,
+                    signals=[],
+                    uses=[],
+                    version=None,
+                    path="",
+                    edits=[],
+                ),
+            )
+        )
+    return leads

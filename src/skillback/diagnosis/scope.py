@@ -1,0 +1,44 @@
+"""What a command looks at."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from skillback.common.clock import Window
+from skillback.common.home import Home, slashed
+from skillback.index.database import index_path
+
+
+class Scope(NamedTuple):
+    home: Home
+    window: Window
+    hosts: tuple[str, ...] = ()  # none means all
+    project: str = ""  # a folder, or a folder's name
+    session: str = ""
+    is_demo: bool = False
+
+    @property
+    def index_path(self) -> str:
+        return self.home.join("index.db") if self.is_demo else index_path(self.home)
+
+    def holds_project(self, recorded: str) -> bool:
+        if not self.project:
+            return True
+        wanted = slashed(self.project).rstrip("/")
+        if (
+            "/" not in wanted
+            and wanted not in (".", "..", "~")
+            and wanted in slashed(recorded).split("/")
+        ):
+            return True
+        here = os.path.realpath(os.path.expanduser(self.project))
+        pairs = ((recorded, wanted), (os.path.realpath(self.home.locate(recorded or "?")), here))
+        return bool(recorded) and any(
+            f"{slashed(path)}/".startswith(slashed(folder).rstrip("/") + "/")
+            for path, folder in pairs
+        )
+
+    def shown(self, path: str) -> str:
+        """A path for JSON. The demo's own folder is gone by the time anyone reads it."""
+        return self.home.shorten(path) if self.is_demo else path

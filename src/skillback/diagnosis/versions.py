@@ -1,0 +1,84 @@
+"""A skill's versions, and how each fared."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from datetime import datetime
+from difflib import unified_diff
+from typing import Any
+
+from msgspec import Struct
+
+from skillback.analysis.versions import version_of
+from skillback.common.clock import rfc3339
+from skillback.common.text import count
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.model.findings import Finding, Use
+from skillback.model.skills import Skill
+from skillback.privacy.scrub import scrub_secrets
+
+
+class Version(Struct, kw_only=True):
+    version: str | None  # None gathers the uses whose text is not known
+    first_used: datetime | None  # None for a file that has not been used since it was edited
+    last_used: datetime | None
+    uses: int
+    blamed: int
+    pushback: int
+    current: bool  # it is the file on disk
+    diff: str  # from the version before
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in self.__struct_fields__}
+        return {k: rfc3339(v) if isinstance(v, datetime) else v for k, v in fields.items()}
+
+
+def versions_of(diagnosis: Diagnosis, skill: Skill) -> list[Version]:
+    """In order of first use."""
+    by_version: dict[str | None, list[Use]] = defaultdict(list)
+    for use in diagnosis.uses:
+        if use.skill_key == skill.key:
+            by_version[use.version].append(use)
+    texts, current = dict(diagnosis.history.texts), None
+    if skill.text is not None:
+        current = version_of(skill.body)
+        texts[current] = scrub_secrets(skill.body)
+        by_version.setdefault(current, [])
+    versions: list[Version] = []
+    previous: str | None = None
+    for version, uses in by_version.items():
+        text = texts.get(version or "")
+        versions.append(
+            Version(
+                version=version,
+                first_used=uses[0].started_at if uses else None,
+                last_used=uses[-1].started_at if uses else None,
+                uses=len(uses),
+                blamed=sum(use.blamed for use in uses),
+                pushback=sum(use.pushback for use in uses),
+                current=version is not None and version == current,
+                diff=_diff(previous, text) if previous is not None and text is not None else "",
+            )
+        )
+        previous = previous if text is None else text
+    return versions
+
+
+def progress(finding: Finding) -> str:
+    """Did the edit help? One sentence, or none for a finding that is simply open."""
+    clean, needed = finding.basis.clean_uses, finding.basis.needed_uses
+    if finding.status == "fixed":
+        return f"Fixed: the {count(clean, 'use')} since were clean."
+    if finding.status == "edited":
+        since = f"{count(clean, 'clean use')} since" if clean else "not used since"
+        return f"Edited, and {since}: too few to tell. {needed} clean uses will settle it."
+    if finding.status == "dismissed":
+        return f"Dismissed. To undo: skillback dismiss --undo {finding.id}"
+    if (versions := len({use.version for use in finding.basis.uses if use.version})) > 1:
+        return f"Editing the skill has not stopped it: it came up in {versions} versions."
+    return ""
+
+
+def _diff(old: str, new: str) -> str:
+    lines = unified_diff(old.split("\n"), new.split("\n"), lineterm="", n=1)
+    return "\n".join(line for line in list(lines)[2:])

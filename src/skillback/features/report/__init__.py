@@ -1,0 +1,1 @@
+"""What needs fixing, and one skill in depth."""

@@ -1,0 +1,23 @@
+"""Silencing a finding that is wrong."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from skillback.common.errors import SkillbackError
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.index import queries
+from skillback.index.database import with_index
+from skillback.model.findings import Finding
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+
+def dismiss(diagnosis: Diagnosis, finding_id: str, warn: Warn, *, undo: bool) -> Finding:
+    finding = diagnosis.finding(finding_id)
+    if undo and finding.status != "dismissed":
+        raise SkillbackError(f"{finding.id} is not dismissed.", "Nothing was changed.")
+    path = diagnosis.scope.index_path
+    with_index(path, lambda index: queries.set_dismissed(index, finding.id, not undo), warn)
+    return finding

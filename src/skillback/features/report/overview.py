@@ -1,0 +1,53 @@
+"""The report: one object that the terminal, JSON and Markdown only render."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from skillback.common.text import count, listing
+from skillback.diagnosis import summary
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.model.findings import Finding, SkillHealth
+
+_TREND_BUCKETS = 7
+_BARS = "▁▂▃▄▅▆▇"
+
+
+@dataclass(frozen=True)
+class Report:
+    sessions: int
+    skills: list[SkillHealth]
+    findings: list[Finding]
+    leads: list[Finding]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "sessions": self.sessions,
+            "skills": [health.to_json() for health in self.skills],
+            "findings": [finding.to_json() for finding in self.findings],
+            "leads": [lead.to_json() for lead in self.leads],
+        }
+
+
+def report(diagnosis: Diagnosis) -> Report:
+    sessions = len(diagnosis.history.sessions)
+    return Report(sessions, diagnosis.skills, diagnosis.findings, diagnosis.leads)
+
+
+def headline(diagnosis: Diagnosis) -> str:
+    sessions = count(len(diagnosis.history.sessions), "session")
+    hosts = listing(summary.host_labels(diagnosis))
+    opening = f"{sessions} from {hosts}, {diagnosis.scope.window.label}."
+    failing = sum(health.state == "concerning" for health in diagnosis.skills)
+    if failing:
+        return f"{opening} {count(failing, 'skill needs', 'skills need')} a fix."
+    return f"{opening} {'No skill needs a fix.' if diagnosis.uses else 'No skill was used.'}"
+
+
+def sparklines(diagnosis: Diagnosis) -> dict[str, str]:
+    """By skill key. A dot is a stretch with no use."""
+    return {
+        key: "".join(_BARS[-(-n * len(_BARS) // max(3, *uses)) - 1] if n else "·" for n in uses)
+        for key, uses in summary.trends(diagnosis, _TREND_BUCKETS).items()
+    }
