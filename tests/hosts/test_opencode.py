@@ -42,12 +42,12 @@ def change(database, statement, *values):
         connection.execute(statement, values)
 
 
-def add_session(database, name, parent=None, title="Work"):
+def add_session(database, name, parent=None, created=START):
     columns = (
         "id, parent_id, title, project_id, slug, directory, version, time_created, time_updated"
     )
-    statement = f"INSERT INTO session ({columns}) VALUES (?, ?, ?, '', '', '/srv', '', ?, 0)"
-    change(database, statement, name, parent, title, START)
+    statement = f"INSERT INTO session ({columns}) VALUES (?, ?, '', '', '', '/srv', '', ?, 0)"
+    change(database, statement, name, parent, created)
 
 
 def add_message(database, session, time, parts, role="assistant", **more):
@@ -111,10 +111,23 @@ def test_a_fork_keeps_its_origins_ids():
     assert len({(type(event), event.id) for event in fork}) == len(fork)
 
 
-def test_a_fork_of_a_fork_ranks_behind_it(database):
-    add_session(database, "new", title="Work (fork #2)")
-    add_message(database, "new", -5, [{"type": "text", "text": '"Say \\"hi\\""'}], "user")
-    assert story(events("opencode", only="new")) == ["fork", "fork", 'typed: Say "hi"']
+def test_a_copy_yields_to_the_oldest_session_that_has_it(home, database):
+    load = {
+        "type": "tool",
+        "tool": "skill",
+        "state": {"status": "completed", "input": {"name": "a"}},
+    }
+    for name, created in (("second", START + 2), ("first", START + 1)):  # the origin is deleted
+        add_session(database, name, created=created)
+        add_message(database, name, -5, [load])
+    uses = home.run("uses", "--since", "all", "--json").json["uses"]
+    assert [use["session"] for use in uses if use["skill"] == "a"] == ["first"]
+
+
+def test_the_quotes_of_opencode_run_are_not_the_persons(database):
+    add_session(database, "new")
+    add_message(database, "new", 1, [{"type": "text", "text": '"Say \\"hi\\""'}], "user")
+    assert story(events("opencode", only="new")) == ['typed: Say "hi"']
 
 
 def test_a_read_is_the_file_without_line_numbers():

@@ -47,6 +47,8 @@ _NOT_HUMAN = ("<skill-context", "<system_notification>", "<system_reminder>")
 def read_transcript(path: str, session: str, log: ReadLog) -> Iterator[Event]:
     reader = _Reader(path, session)
     for record in read_records(path, Record, log):
+        if log.created is None:
+            log.created = seconds(record.timestamp, 0)
         log.recognised += reader.take(record)
         yield from reader.events
         reader.events.clear()

@@ -63,6 +63,7 @@ def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
     for record in records:
         if record.type in _MESSAGES or record.session_id or _is_edit(record):
             log.recognised += 1
+            log.created = log.created or seconds(record.start_time, 0)
             reader.take(record)
             yield from reader.events
             reader.events.clear()

@@ -19,7 +19,6 @@ class Session(Struct, gc=False):
     id: str | None = None
     parent_id: str | None = field(default=None, name="parentID")
     directory: str | None = None
-    title: str | None = None
     time: Times | None = None
 
 

@@ -49,10 +49,10 @@ def _top(session_id: str, session: Session, find: Callable[[str], Session]) -> s
 
 
 def _session_row(database: sqlite3.Connection, session_id: str) -> Session:
-    query = """SELECT CAST(parent_id AS TEXT), CAST(directory AS TEXT), CAST(title AS TEXT),
+    query = """SELECT CAST(parent_id AS TEXT), CAST(directory AS TEXT),
         CAST(time_created AS REAL) FROM session WHERE id = ?"""
-    for parent, directory, title, time in database.execute(query, [session_id]):
-        return Session(session_id, parent, directory, title, Times(time))
+    for parent, directory, time in database.execute(query, [session_id]):
+        return Session(session_id, parent, directory, Times(time))
     return Session()
 
 

@@ -6,7 +6,6 @@ A fork copies messages under new ids but keeps their times, so ids are built fro
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from zlib import crc32
 
@@ -37,11 +36,11 @@ from skillback.model.events import (
 )
 
 _USER_SHELL = "The following tool was executed by the user"
-_GENERATION = re.compile(r"\(fork #(\d{1,2})\)\Z")
 
 
 def read_session(path: str, session_id: str, log: ReadLog) -> Iterator[Event]:
     with open_session(path, session_id, log) as stored:
+        log.created = created(stored.session, 0)
         reader = _Reader(stored, session_id, os.path.getmtime(path))
         for message, parts in stored.messages:
             kinds = [message.role in ("user", "assistant"), *(bool(part.type) for part in parts)]
@@ -55,11 +54,10 @@ def read_session(path: str, session_id: str, log: ReadLog) -> Iterator[Event]:
 
 class _Reader:
     def __init__(self, stored: Stored, session_id: str, changed: float) -> None:
-        self._session = stored.session
-        self._created = created(self._session, 0)
+        self._created = created(stored.session, 0)
         self._at = self._created or changed
         agent = session_id if stored.top != session_id else ""
-        self._thread = Thread(stored.top, self._at, agent, self._session.directory or "")
+        self._thread = Thread(stored.top, self._at, agent, stored.session.directory or "")
         self._has_started = False
         self._busy_until = 0.0
         self._is_user_shell = False
@@ -71,9 +69,7 @@ class _Reader:
             self._has_started = True
             yield self._thread
             if self._at < self._created:
-                # The origin is not recorded. One event a generation lets a fork yield to its own.
-                generation = _GENERATION.search(self._session.title or "")
-                yield from [Fork("")] * max(1, int(generation[1]) if generation else 1)
+                yield Fork("")  # the origin is not recorded
         if message.role == "user":
             self._is_user_shell = any(part.synthetic and part.text == _USER_SHELL for part in parts)
             yield from self._user(parts)
