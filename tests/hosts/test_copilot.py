@@ -152,6 +152,14 @@ def test_a_view_of_some_lines_is_partial(home, lines, partial):
     assert found[-1].partial is partial
 
 
+def test_a_count_may_be_written_as_a_float_or_as_text(home):
+    session = Session(home).add(
+        "session.usage_record", usage={"inputTokens": 9.0, "outputTokens": "2"}
+    )
+    (usage,) = of_kind(Usage, session.read())
+    assert (usage.input, usage.output) == (9, 2)
+
+
 def test_a_patch_names_its_files(home):
     patch = "*** Begin Patch\n*** Update File: a/SKILL.md\n+x\n*** Add File: b\n*** End Patch"
     assert story(Session(home).call("apply_patch", patch).read()) == ["ok: a/SKILL.md\nb"]

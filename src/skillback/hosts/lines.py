@@ -153,7 +153,7 @@ def _convert(value: dict[str, Any], shape: type[T]) -> T:
     for _ in range(_MAX_REPAIRS):
         text = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False))
         try:
-            return msgspec.json.decode(text, type=shape)
+            return msgspec.json.decode(text, type=shape, strict=False)
         except msgspec.ValidationError as error:
             place = str(error).rpartition(" - at `$")[2]
             steps = [key or int(index) for key, index in _PATH_STEP.findall(place)]
