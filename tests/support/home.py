@@ -5,12 +5,15 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from click.testing import CliRunner
 
 import skillback
 from skillback.cli.main import run
+from skillback.hosts.claude_code.writer import ClaudeCodeWriter
+from skillback.hosts.codex.writer import CodexWriter
 
 DATA = Path(__file__).parent.parent / "data"
 PROGRAM = [sys.executable, "-m", "skillback"]
@@ -34,6 +37,7 @@ class Home:
         self.project = self.path / "shop"
         self.state = folder / "state"
         self.project.mkdir(parents=True)
+        self._sessions = 0
         self.variables = {
             "HOME": str(self.path),
             "USERPROFILE": str(self.path),
@@ -51,6 +55,32 @@ class Home:
             content = json.dumps(content)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def skill(
+        self, name, body="", *, under=".claude/skills", description="Does its job.", header=""
+    ):
+        """Install a skill, and return its SKILL.md. The body starts on line 6."""
+        text = f"---\nname: {name}\ndescription: {description}\n{header}---\n\n{body}\n"
+        return self.write(f"{under}/{name}/SKILL.md", text)
+
+    def claude(self, days_ago=None, cwd=None):
+        """A new Claude Code session; by default each is ten minutes after the one before."""
+        return self._session(ClaudeCodeWriter, days_ago, cwd)
+
+    def codex(self, days_ago=None, cwd=None):
+        return self._session(CodexWriter, days_ago, cwd)
+
+    def _session(self, writer, days_ago, cwd):
+        self._sessions += 1
+        start = datetime.now(UTC) - timedelta(days=5 if days_ago is None else days_ago)
+        start += timedelta(minutes=10 * self._sessions if days_ago is None else 0)
+        return writer(self.path, cwd or self.project, start, self._sessions)
+
+    def report(self, *arguments):
+        return self.run("report", "--json", *arguments).json
+
+    def uses(self, *arguments):
+        return self.run("uses", "--json", *arguments).json["uses"]
 
     def run(self, *arguments, stdin=None, env=None):
         """Run the CLI in this process, which is quick."""

@@ -130,7 +130,7 @@ def _shown(incident: Incident, match: Match, word: Word, replaces: int | None) -
         return word.flag + (f"={_value(incident, match, value)}" if equals else "")
     if documented and replaces is not None:
         old = failed.words[replaces]
-        if replaces <= failed.head or "/" in documented.text:
+        if replaces <= failed.head:
             return _path_as_documented(documented.raw, old.text, word.text)
         if replaces == incident.problem.word and is_subcommand(word.raw):
             return word.raw
