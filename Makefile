@@ -3,13 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint clean
+.PHONY: demo test test-hosts lint clean
 
 demo: $(VENV)/.run
 	@$(BIN)/skillback --demo
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -q -n auto
+
+# Opt-in: runs the five real hosts offline. See docs/install.md for what it needs.
+test-hosts:
+	PYTHON=$(PYTHON) tests/live/run.sh build/hosts $(HOSTS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -1,0 +1,30 @@
+#!/bin/bash
+# Install the real hosts and this checkout into a scratch folder, and run a session in each.
+# usage: run.sh FOLDER [HOST...]    It needs Linux on x86-64, root, npm, git, tmux and iproute2.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+mkdir -p "$1"
+work=$(cd "$1" && pwd)
+shift
+[ $# -gt 0 ] || set -- claude-code codex gemini copilot opencode
+
+if [ ! -e "$work/npm/.done" ]; then
+  npm install --silent --prefix "$work/npm" --cache "$work/cache" --ignore-scripts \
+    @anthropic-ai/claude-code@2.1.358 @github/copilot@1.0.102 @openai/codex@0.177.3 \
+    @google/gemini-cli@0.72.0 opencode-ai@1.19.5
+  touch "$work/npm/.done"
+fi
+# The name has a space, and the folder is on no host's PATH, on purpose.
+venv="$work/my tools"
+[ -d "$venv" ] || "${PYTHON:-python3}" -m venv "$venv"
+"$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+  -c "$here/../../constraints.txt" "$here/../.."
+python=$("$venv/bin/python" -c 'import sys; print(sys.base_prefix)')
+
+failed=0
+for host in "$@"; do
+  rm -rf "${work:?}/homes/$host"
+  "$here/sandbox.sh" "$work/homes/$host" "$python" "$venv" "$work/npm" "$here" -- \
+    "$venv/bin/python" -B "$here/session.py" "$host" "$work/npm/node_modules" || failed=1
+done
+exit $failed
