@@ -218,6 +218,13 @@ def test_a_broken_database_is_named_and_the_others_are_read(home, database, cont
     assert first_prompt() == "Draft the release notes."
 
 
+def test_a_broken_database_is_never_taken_for_no_sessions(home):
+    home.write(f"{FOLDER}/opencode.db", b"x" * 999)
+    first, second = (home.run("uses", "--json").err for _ in range(2))
+    assert "opencode.db" in first
+    assert "OpenCode: some of ~/.local/share/opencode cannot be read" in " ".join(second.split())
+
+
 def test_a_session_in_a_table_that_we_do_not_read_is_not_taken_for_empty(database):
     add_session(database, "new")
     change(database, "CREATE TABLE session_message AS SELECT 'new' AS session_id")

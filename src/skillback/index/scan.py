@@ -127,10 +127,18 @@ def _store(index: Index, reading: Reading) -> None:
 
 def _warn_if_unrecognised(index: Index, host: Host, home: Home, warn: Warn) -> None:
     """A host that changed its format must not look like a host that was not used."""
-    query = "SELECT count(*), sum(NOT recognised) FROM sources WHERE host = ? AND present"
-    files, unknown = index.execute(query, (host.NAME,)).fetchone()
-    if unknown and (unknown * 4 >= files or unknown >= 10):
-        where = home.shorten(host.root(home))
+    query = """SELECT count(*), sum(NOT recognised), sum(problem LIKE 'cannot be read%')
+        FROM sources WHERE host = ? AND present"""
+    files, unknown, unreadable = index.execute(query, (host.NAME,)).fetchone()
+    if not unknown or (unknown * 4 < files and unknown < 10):
+        return
+    where = home.shorten(host.root(home))
+    if unreadable >= unknown:
+        warn(
+            f"{host.LABEL}: some of {where} cannot be read, so the uses in it are not counted."
+            " `skillback doctor` names the files."
+        )
+    else:
         warn(
             f"{host.LABEL}: {unknown} of {files} transcripts in {where} hold nothing that skillback"
             " recognises, so their uses are not counted. The format may have changed; try a newer"
