@@ -50,8 +50,9 @@ def command(hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_
       skillback install --dry-run
       skillback install --host codex --project --yes
     """
-    plans = plan(hosts, chosen_project(project), removing=False)
-    notes = [note for host in plans if host.changes and (note := still_needed(host.host))]
+    folder = chosen_project(project)
+    plans = plan(hosts, folder, removing=False)
+    notes = [note for host in plans if host.changes and (note := still_needed(host.host, folder))]
     if any(host.changes for host in plans):
         notes.append("Sessions that are open now may need a restart. `skillback doctor` checks.")
         if project:

@@ -25,6 +25,8 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Set up": {
         "install": "Add hooks to your hosts, so that no session goes unread",
         "uninstall": "Remove those hooks",
+        "doctor": "Check that transcripts are read and hooks fire",
+        "forget": "Erase a session, a project or everything",
         "hook": "What a host runs at each event",
     },
 }

@@ -15,6 +15,7 @@ from skillback.diagnosis.findings import NEW_SKILL
 from skillback.diagnosis.versions import progress
 from skillback.features.report.overview import headline, sparklines
 from skillback.hosts.registry import all_hosts
+from skillback.index.forgotten import has_marks
 from skillback.model.findings import Finding
 
 SKILL_COLUMNS = ("Skill", "Uses", "Trend", "Blamed", "Pushback", "Last used", "State")
@@ -144,6 +145,9 @@ def print_no_sessions(diagnosis: Diagnosis) -> None:
         paragraph(f"No sessions{where}, {scope.window.label}. There are others:", style="bold")
         wider = "Leave out --project, or try" if scope.project else "Try"
         say(f"{wider} --since all.")
+        return
+    if has_marks(scope.index_path):
+        say("No sessions but those that you told skillback to forget. See `skillback forget -h`.")
         return
     say(Styled("No transcripts found. Looked in:", "bold"))
     hosts = [host for host in all_hosts() if not scope.hosts or host.NAME in scope.hosts]

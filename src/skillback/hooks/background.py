@@ -77,11 +77,15 @@ def _work() -> None:
 def _scan() -> None:
     import subprocess
 
+    from skillback.hosts import journal
+
     command = [*_PYTHON, "skillback", "scan"]
     done = subprocess.run(command, capture_output=True, timeout=_SCAN_SECONDS)
     if done.returncode:
         why = done.stderr.decode(errors="replace").rpartition("error: ")[2].strip()
         log_error("", "scan", f"the scan after a session failed: {why or done.returncode}")
+    else:
+        journal.prune()
 
 
 if __name__ == "__main__":

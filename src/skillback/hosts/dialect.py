@@ -147,6 +147,13 @@ def claude_entry(command: str, timeout: int, matcher: str = "") -> Payload:
     return {"matcher": matcher, "hooks": hooks} if matcher else {"hooks": hooks}
 
 
+def off_switch(settings: Payload) -> str:
+    """The key in a host's settings that stops all its hooks, if one is set."""
+    if settings.get("disableAllHooks") is True:
+        return "disableAllHooks"
+    return "hooksConfig.enabled" if fields(settings, "hooksConfig").get("enabled") is False else ""
+
+
 def shell_line(command: Sequence[str]) -> str:
     """For sh. On Windows, the spelling that Git Bash and cmd both read."""
     import shlex

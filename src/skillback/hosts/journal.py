@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 VERSION = 1
 _SKILL_BYTES = 2**18
 _RECENT_SKILLS = 3
+_KEPT_SECONDS = 90 * 24 * 3600
 
 
 def journals_folder() -> str:
@@ -58,6 +59,14 @@ def record(event: HookEvent, _config: Config) -> None:
     if event.result:
         row |= _call(event.result, event.cwd, path)
     append_jsonl(path, [{key: value for key, value in row.items() if value}], private=True)
+
+
+def prune() -> None:
+    """Delete old journals. Call it only after a scan, so that the index has what they held."""
+    for folder, _, names in os.walk(journals_folder()):
+        for path in (os.path.join(folder, name) for name in names):
+            if os.path.getmtime(path) < time.time() - _KEPT_SECONDS:
+                os.unlink(path)
 
 
 def _call(result: ToolResult, cwd: str, journal: str) -> dict[str, Any]:

@@ -26,7 +26,7 @@ Key = tuple[str, str]
 """A host's name and an id that is unique within it."""
 
 _TABLE_OF = {fact: table for table, fact in TABLES.items()}
-_BEST_COPY_FIRST = "s.forks, s.created, NOT s.present, s.ended, s.key"
+BEST_COPY_FIRST = "s.forks, s.created, NOT s.present, s.ended, s.key"
 _decode_cause = msgspec.json.Decoder(Cause).decode
 
 
@@ -47,7 +47,7 @@ def facts(index: Index, fact: type[F], window: Window, hosts: Collection[str] = 
     columns = ", ".join(f"t.{name}" for name in fact.__struct_fields__)
     rows = index.execute(
         f"SELECT s.host, {columns} FROM {_TABLE_OF[fact]} t JOIN sources s ON s.id = t.source"
-        f" ORDER BY {_BEST_COPY_FIRST}"
+        f" ORDER BY {BEST_COPY_FIRST}"
     )
     for host, *values in rows:
         if not hosts or host in hosts:

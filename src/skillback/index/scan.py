@@ -13,6 +13,7 @@ from skillback.common.errors import reason
 from skillback.common.home import Home
 from skillback.hosts.protocol import Host, Source
 from skillback.hosts.registry import all_hosts
+from skillback.index import forgotten
 from skillback.index.database import Index, transaction
 from skillback.index.rows import TABLES, Reading
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 ANALYSIS_VERSION = 1
 
 _PROBLEMS_NAMED = 20
+_ADD_TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?)"
 
 Progress = Callable[[int, int], None]
 """Told the bytes read so far and the bytes to read."""
@@ -46,6 +48,8 @@ def scan(
 ) -> Scanned:
     adapters = [host for host in all_hosts() if not hosts or host.NAME in hosts]
     found = [source for host in adapters for source in _sources(host, home, warn)]
+    if marks := forgotten.marks(index):
+        found = [s for s in found if forgotten.mark(s.host, "sources", s.key) not in marks]
     query = "SELECT host, key, path, stamp, analysis, present, problem FROM sources"
     known = {(row[0], row[1]): row[2:] for row in index.execute(query)}
     stale = [
@@ -68,13 +72,18 @@ def scan(
         for batch in read_in_parallel(stale, home, may_spawn=may_spawn):
             with transaction(index):
                 for reading in batch:
-                    _store(index, reading)
+                    if forgotten.strip(index, reading):
+                        _store(index, reading)
+                    # A worker sends each text once, maybe with a session that is forgotten.
+                    index.executemany(_ADD_TEXT, reading.texts.items())
             for reading in batch:
                 done += reading.source.size
                 if reading.problem not in ("", *known.get(reading.source[:2], ())[4:]):
                     problems.append(f"{home.shorten(reading.source.path)}: {reading.problem}.")
             if progress:
                 progress(done, total)
+        if forgotten.marks(index):
+            forgotten.drop_unused_texts(index)
     for problem in sorted(problems)[:_PROBLEMS_NAMED]:
         warn(problem)
     if len(problems) > _PROBLEMS_NAMED:
@@ -122,7 +131,6 @@ def _store(index: Index, reading: Reading) -> None:
                 f" VALUES ({source_id}{', ?' * len(columns)})",
                 rows,
             )
-    index.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", reading.texts.items())
 
 
 def _warn_if_unrecognised(index: Index, host: Host, home: Home, warn: Warn) -> None:

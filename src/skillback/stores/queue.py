@@ -9,7 +9,9 @@ import os
 import time
 
 from skillback.common.folders import user_home
-from skillback.common.jsonl import append_jsonl
+from skillback.common.jsonl import append_jsonl, read_jsonl
+
+_OUR_NAMES = {"claude": "claude-code", "codex-cli": "codex", "gemini-cli": "gemini"}
 
 
 def queue_file() -> str:
@@ -30,6 +32,23 @@ def enqueue(host: str, session: str, cwd: str, transcript: str, reason: str) -> 
         "reason": reason,
     }
     append_jsonl(queue_file(), [row], private=True)
+
+
+def projects() -> dict[tuple[str, str], str]:
+    """The folder of each session that was ever queued, by host and id."""
+    return {
+        (_OUR_NAMES.get(host := str(row.get("cli")), host), session): str(row.get("cwd") or "")
+        for _, row in read_jsonl(queue_file())
+        if isinstance(session := row.get("session_id"), str)
+    }
+
+
+def mark_processed(sessions: list[tuple[str, str]], outcome: str) -> None:
+    rows = (
+        {"processed_at": _now(), "session_id": session, "cli": host, "outcome": outcome}
+        for host, session in sessions
+    )
+    append_jsonl(processed_file(), rows, private=True)
 
 
 def _now() -> str:

@@ -13,7 +13,8 @@ from skillback.features.setup import hook_entries
 from skillback.features.setup.changes import Change, Draft
 from skillback.features.setup.program import program
 from skillback.hosts import registry
-from skillback.hosts.dialect import dialect
+from skillback.hosts.dialect import dialect, off_switch
+from skillback.hosts.plugins import read_object
 
 EXTRAS: dict[str, tuple[str, ...]] = {}
 """Optional sets of events, by name: the kinds that each adds to those that a host always gets."""
@@ -99,8 +100,13 @@ def plan(
     return plans
 
 
-def still_needed(host: str) -> str:
-    return dialect(host).STILL_NEEDED
+def still_needed(host: str, project: str | None = None) -> str:
+    """What the user has to do before the host runs our hooks."""
+    speaker, home = dialect(host), Home()
+    for path in (speaker.settings_file(home, project), speaker.settings_file(home, None)):
+        if switch := off_switch(read_object(path)):
+            return f"{switch} in {home.shorten(path)} stops every hook. Remove it."
+    return speaker.STILL_NEEDED
 
 
 def _settings_folder(path: str) -> str:

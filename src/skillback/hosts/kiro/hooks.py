@@ -27,7 +27,10 @@ EVENTS = {
     "Stop": STOP,
 }
 ALWAYS: tuple[str, ...] = (SESSION_START, PROMPT, AFTER_TOOL, STOP)
-STILL_NEEDED = "Kiro CLI 2 and IDE 0.x do not read this file. For CLI 2, see docs/install.md."
+STILL_NEEDED = (
+    "This needs Kiro CLI 3 or IDE 1. In CLI 2, give your agent a stop hook that runs"
+    " `skillback hook kiro stop`."
+)
 NEW_FILE: Payload = {"version": "v1"}
 
 _OLDER_EVENTS = {"agentSpawn": SESSION_START, "promptSubmit": PROMPT, "agentStop": STOP}

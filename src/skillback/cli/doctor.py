@@ -1,0 +1,83 @@
+"""`skillback doctor`."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from skillback.cli import output
+from skillback.cli.options import json_option
+from skillback.cli.output import Styled, say
+from skillback.cli.scope import ProgressBar, home_option
+from skillback.common import config
+from skillback.common.clock import rfc3339
+from skillback.common.home import Home
+
+if TYPE_CHECKING:
+    from skillback.features.setup.doctor import Checkup, HostStatus
+
+_HEADER = ("Host", "Found", "Read", "Skipped", "Expired", "Uses", "Hooks", "Last fired")
+
+
+@click.command()
+@home_option
+@json_option
+def command(home: str | None, as_json: bool) -> None:
+    """Check each host's transcripts and hooks, the index, the config and gh.
+
+    Exits 1 if something is broken. Advice alone does not count.
+
+    Example: skillback doctor
+    """
+    from skillback.features.setup.doctor import examine
+
+    with ProgressBar() as bar:
+        checkup = examine(Home(home), os.getcwd(), bar.update)
+    if as_json:
+        hosts = [
+            asdict(host) | {"last_fired": host.last_fired and rfc3339(host.last_fired)}
+            for host in checkup.hosts
+        ]
+        problems = [problem._asdict() for problem in checkup.problems]
+        output.print_json(asdict(checkup) | {"hosts": hosts, "problems": problems})
+    else:
+        _show(checkup, checks_hooks=home is None)
+    if any(problem.broken for problem in checkup.problems):
+        raise click.exceptions.Exit(1)
+
+
+def _show(checkup: Checkup, *, checks_hooks: bool) -> None:
+    shorten = Home().shorten
+    known = [host for host in checkup.hosts if host.present or host.hooks or host.expired]
+    columns = len(_HEADER) if checks_hooks else -2
+    if known:
+        output.table(_HEADER[:columns], [_row(host)[:columns] for host in known], right=range(1, 6))
+    if absent := [f"{h.label} ({shorten(h.folder)})" for h in checkup.hosts if h not in known]:
+        output.paragraph(f"Not found: {', '.join(absent)}", style="dim", hang="  ")
+    if skipped := [item for host in known for item in host.skipped.items()]:
+        say()
+        say(Styled("Skipped", "bold"))
+        for path, why in skipped:
+            say(f"  {shorten(path)}: {why}")
+    files = ", ".join(map(shorten, checkup.config_files))
+    say()
+    size = f" ({checkup.index_bytes / 1e6:,.1f} MB)" if checkup.index_bytes else ""
+    say(Styled("Index   ", "bold"), shorten(checkup.index), size)
+    say(Styled("Config  ", "bold"), files or f"defaults (no {shorten(config.user_file())})")
+    say(Styled("gh      ", "bold"), checkup.gh.replace("-", " "))
+    for problem in checkup.problems:
+        say()
+        word, style = ("broken", "red") if problem.broken else ("advice", "")
+        output.paragraph(f"{word}: {problem.message}", style=style, hang="  ")
+        output.paragraph(problem.way_out, "  ", "dim")
+    if not checkup.problems:
+        say("\nNo problems.")
+
+
+def _row(host: HostStatus) -> list[str]:
+    numbers = (host.found, host.read, len(host.skipped), host.expired, host.uses)
+    fired = f"{host.last_fired.astimezone():%Y-%m-%d %H:%M}" if host.last_fired else "never"
+    return [host.label, *(f"{n:,}" for n in numbers), "+".join(host.hooks) or "none", fired]

@@ -1,0 +1,240 @@
+"""Is everything connected? Each problem comes with its way out. Nothing is sent or repaired."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillback.common import config
+from skillback.common.clock import instant, now, parse_window
+from skillback.common.errors import SkillbackError
+from skillback.common.folders import project_root
+from skillback.common.home import Home
+from skillback.common.text import count, listing
+from skillback.diagnosis.diagnose import update_index
+from skillback.diagnosis.scope import Scope
+from skillback.features.setup import hook_entries
+from skillback.features.setup.changes import Draft
+from skillback.features.setup.install import is_present, settings_of, still_needed
+from skillback.hosts.dialect import dialect
+from skillback.hosts.protocol import Host
+from skillback.hosts.registry import all_hosts
+from skillback.index import queries
+from skillback.index.database import Index, with_index
+from skillback.index.forgotten import has_marks
+from skillback.model.facts import UseRow
+from skillback.stores import hook_log
+
+if TYPE_CHECKING:
+    from skillback.index.scan import Progress
+
+_ERROR_SECONDS = 7 * 24 * 3600
+_GH_SECONDS = 10
+
+
+class Problem(NamedTuple):
+    message: str
+    way_out: str
+    broken: bool = False  # otherwise it is advice
+
+
+@dataclass
+class HostStatus:
+    host: str
+    label: str
+    folder: str
+    present: bool
+    found: int = 0  # transcripts on disk
+    read: int = 0  # those that were read in full
+    skipped: dict[str, str] = field(default_factory=dict)  # why each of the rest was not
+    expired: int = 0  # gone from the disk, kept in the index
+    uses: int = 0
+    hooks: list[str] = field(default_factory=list)  # the scopes that have ours
+    last_fired: datetime | None = None
+
+
+@dataclass
+class Checkup:
+    hosts: list[HostStatus]
+    index: str
+    index_bytes: int = 0
+    config_files: list[str] = field(default_factory=list)
+    gh: str = ""  # missing, logged-out or logged-in
+    problems: list[Problem] = field(default_factory=list)
+
+    def note_error(self, error: SkillbackError) -> None:
+        self.problems.append(Problem(error.message, error.way_out, broken=True))
+
+
+def examine(home: Home, folder: str, progress: Progress | None = None) -> Checkup:
+    scope = Scope(home, parse_window("all"))
+    checkup = Checkup([_status(host, home) for host in all_hosts()], scope.index_path)
+    _check_config(checkup, folder)
+    _check_index(checkup, scope, progress)
+    if not any(status.present for status in checkup.hosts):
+        way_out = (
+            "Run your agent once. For another home, such as WSL's or a backup, add --home DIR."
+        )
+        checkup.problems.append(Problem(f"No host has a folder in {home.path}.", way_out))
+    for status in checkup.hosts:
+        _check_transcripts(checkup, status)
+        if home.is_own:
+            _check_hooks(checkup, status, home, project_root(folder))
+    if home.is_own:
+        _check_for_no_hooks(checkup)
+        _check_hook_errors(checkup)
+    _check_gh(checkup)
+    checkup.problems.sort(key=lambda problem: not problem.broken)
+    return checkup
+
+
+def _status(host: Host, home: Home) -> HostStatus:
+    return HostStatus(host.NAME, host.LABEL, host.root(home), is_present(host.NAME, home))
+
+
+def _check_config(checkup: Checkup, folder: str) -> None:
+    paths = (config.user_file(), config.project_file(folder))
+    checkup.config_files = [path for path in paths if path and os.path.lexists(path)]
+    way_out = "Remove it there, or set it in your own config file."
+    try:
+        settings = config.load(folder, lambda why: checkup.problems.append(Problem(why, way_out)))
+    except SkillbackError as error:
+        checkup.note_error(error)
+        return
+    for name in ("hooks.enabled", "hooks.scan"):
+        if not settings.flag(name):
+            message = f"{name} is false in {settings.origins[name]}, so hooks start no scan."
+            checkup.problems.append(Problem(message, "Remove it, or run `skillback scan` weekly."))
+
+
+def _check_index(checkup: Checkup, scope: Scope, progress: Progress | None) -> None:
+    def look(index: Index) -> tuple[list[queries.SourceRow], Counter[str]]:
+        if (verdict := index.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            way_out = "Move the file away. A new index is built from the transcripts that exist."
+            raise SkillbackError(f"{checkup.index} is damaged: {verdict}.", way_out)
+        uses = Counter(host for host, _ in queries.facts(index, UseRow, scope.window))
+        return queries.sources(index), uses
+
+    warnings: list[str] = []
+    try:
+        update_index(scope, warnings.append, progress=progress, may_spawn=True)
+        sources, uses = with_index(checkup.index, look, warnings.append)
+    except SkillbackError as error:
+        checkup.note_error(error)
+        return
+    if has_marks(checkup.index):
+        message = "Sessions that you told skillback to forget are not counted."
+        checkup.problems.append(Problem(message, "To read them again: `skillback forget --undo`."))
+    checkup.index_bytes = os.path.getsize(checkup.index)
+    # A scan's other warnings are about single transcripts, which the index lists in full.
+    for warning in warnings:
+        if warning.startswith("cannot list"):
+            checkup.problems.append(Problem(warning, "Check the folder's permissions.", True))
+        elif warning.startswith("the index"):
+            checkup.problems.append(Problem(warning, "Delete the old file if nothing is missing."))
+    by_host = {status.host: status for status in checkup.hosts}
+    for source in (source for source in sources if source.host in by_host):
+        status = by_host[source.host]
+        status.uses = uses[source.host]
+        status.expired += not source.present
+        status.found += source.present
+        status.present = status.present or bool(source.present)
+        why = source.problem or ("" if source.recognised else "holds no record that we know")
+        if source.present and why:
+            # One database holds many sessions.
+            is_taken = source.path in status.skipped
+            status.skipped[f"{source.path} ({source.key})" if is_taken else source.path] = why
+        status.read = status.found - len(status.skipped)
+
+
+def _check_transcripts(checkup: Checkup, status: HostStatus) -> None:
+    if status.skipped:
+        way_out = (
+            "Check their permissions. A damaged line costs only itself, and each file is read "
+            "again when it changes. If the host was updated, try a newer skillback."
+        )
+        message = f"{status.label}: {count(len(status.skipped), 'transcript')} not read in full."
+        checkup.problems.append(Problem(message, way_out))
+
+
+def _check_hooks(checkup: Checkup, status: HostStatus, home: Home, project: str) -> None:
+    fired = hook_log.last_fired(status.host)
+    status.last_fired = instant(fired) if fired else None
+    speaker, problems_before = dialect(status.host), len(checkup.problems)
+    needed = {name for name, kind in speaker.EVENTS.items() if kind in speaker.ALWAYS}
+    install = f"skillback install --host {status.host}"
+    for scope, folder in (("user", None), ("project", project)):
+        if folder and speaker.settings_file(home, folder) == speaker.settings_file(home, None):
+            continue
+        try:
+            settings = settings_of(Draft(None), status.host, home, folder)
+            entries = hook_entries.installed(settings)
+        except SkillbackError as error:
+            checkup.note_error(error)
+            continue
+        if not entries:
+            continue
+        status.hooks.append(scope)
+        again = f"Run `{install}{' --project' if folder else ''}` again."
+        for program in sorted({entry.program for entry in entries}):
+            if not shutil.which(program):
+                message = f"{status.label}'s hooks run {program}, which is not there."
+                checkup.problems.append(Problem(message, again, broken=True))
+        if missing := sorted(needed - {entry.event for entry in entries}):
+            message = f"{settings.path} lacks our hook for {', '.join(missing)}."
+            checkup.problems.append(Problem(message, again, broken=True))
+    if status.hooks and not status.last_fired and len(checkup.problems) == problems_before:
+        way_out = f"{still_needed(status.host, project)} Start a new session there.".strip()
+        checkup.problems.append(Problem(f"{status.label}'s hooks have not fired yet.", way_out))
+
+
+def _check_for_no_hooks(checkup: Checkup) -> None:
+    if bare := [status.label for status in checkup.hosts if status.present and not status.hooks]:
+        message = f"No hooks in {listing(bare)}, so a transcript may expire before it is read."
+        checkup.problems.append(Problem(message, "Run `skillback install`."))
+
+
+def _check_hook_errors(checkup: Checkup) -> None:
+    try:
+        errors = hook_log.errors()
+    except SkillbackError as error:
+        checkup.note_error(error)
+        return
+    since = now().timestamp() - _ERROR_SECONDS
+    recent = Counter((host, message) for at, host, message in errors if at > since)
+    way_out = f"The agent was not affected. Once it is fixed, delete {hook_log.error_file()}"
+    for (host, message), times in recent.most_common(5):
+        hook = f"A {host} hook" if host else "A hook"
+        logged = f"{hook} failed {'once' if times == 1 else f'{times} times'} this week: {message}"
+        checkup.problems.append(Problem(logged, way_out))
+
+
+def _check_gh(checkup: Checkup) -> None:
+    use = "Only sending feedback needs it."
+    if not (gh := shutil.which("gh")):
+        checkup.gh = "missing"
+        way_out = "Install it from https://cli.github.com, then run `gh auth login`."
+        checkup.problems.append(Problem(f"gh is not on the PATH. {use}", way_out))
+        return
+    # Unlike `gh auth status`, this asks no server. The token itself goes nowhere.
+    quiet = {**os.environ, "GH_NO_UPDATE_NOTIFIER": "1", "GH_TELEMETRY": "false"}
+    null = subprocess.DEVNULL
+    try:
+        code = subprocess.call(
+            [gh, "auth", "token"],
+            stdin=null,
+            stdout=null,
+            stderr=null,
+            env=quiet,
+            timeout=_GH_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        code = 1
+    checkup.gh = "logged-out" if code else "logged-in"
+    if code:
+        checkup.problems.append(Problem(f"gh has no login. {use}", "Run `gh auth login`."))

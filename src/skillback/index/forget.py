@@ -1,0 +1,97 @@
+"""Erasing sessions from the index, down to the bytes in its file."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from skillback.index.database import Index, transaction
+from skillback.index.forgotten import add_marks, clear_marks, drop_unused_texts, mark
+from skillback.index.queries import BEST_COPY_FIRST, Key
+from skillback.index.rows import TABLES
+
+_IS_CHOSEN = "(s.host, t.{}) IN (SELECT host, id FROM temp.chosen)"
+
+
+def session_projects(index: Index) -> dict[Key, str]:
+    """Every session's project. A subagent's folder counts only if its parent's is not known."""
+    query = """SELECT s.host, t.id, t.project FROM sessions t JOIN sources s ON s.id = t.source
+               ORDER BY t.is_main"""
+    return {(host, session): project or "" for host, session, project in index.execute(query)}
+
+
+def erase(index: Index, sessions: Collection[Key], *, everything: bool = False) -> list[Key]:
+    """Returns the host and key of each source that went."""
+    index.execute("PRAGMA secure_delete = ON")
+    with transaction(index):
+        index.execute("CREATE TEMP TABLE chosen (host, id, PRIMARY KEY (host, id))")
+        index.executemany("INSERT INTO chosen VALUES (?, ?)", sessions)
+        sources = _sources_of_chosen(index, everything)
+        marks = [mark(host, "sessions", session) for host, session in sessions]
+        marks += [mark(host, "sources", key) for host, key in sources]
+        for table in TABLES.keys() - {"sessions"}:
+            marks += _erase_copies(index, table)
+        for table, column in _tables(index):
+            if everything:
+                index.execute(f"DELETE FROM {table}")
+            elif column:
+                index.execute(_delete_chosen(index, table, column))
+        index.executemany("DELETE FROM sources WHERE host = ? AND key = ?", sources)
+        drop_unused_texts(index)
+        index.execute("DROP TABLE chosen")
+        # Before the commit, so that a kill cannot leave rows that are erased but not marked.
+        add_marks(index, marks)
+    return sources
+
+
+def compact(index: Index) -> bool:
+    """Rewrite the file without its free pages. False if a reader kept the old log alive."""
+    index.execute("VACUUM")
+    return not index.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def undo(index: Index) -> None:
+    with transaction(index):
+        clear_marks(index)
+        index.execute("UPDATE sources SET stamp = ''")  # forks get their copies back
+
+
+def _sources_of_chosen(index: Index, everything: bool) -> list[Key]:
+    query = f"""SELECT s.host, s.key FROM sources s JOIN sessions t ON s.id = t.source
+                GROUP BY s.id HAVING min({_IS_CHOSEN.format("id")})"""
+    return index.execute("SELECT host, key FROM sources" if everything else query).fetchall()
+
+
+def _erase_copies(index: Index, table: str) -> list[str]:
+    """Remove the chosen sessions' own facts from their forks too, and return their marks.
+
+    What a chosen fork only copied stays with its origin.
+    """
+    query = f"""SELECT s.host, t.id, t.source, {_IS_CHOSEN.format("session")}
+                FROM {table} t JOIN sources s ON s.id = t.source ORDER BY {BEST_COPY_FIRST}"""
+    is_theirs: dict[Key, bool] = {}
+    copies = [
+        (source, identity)
+        for host, identity, source, is_chosen in index.execute(query)
+        if is_theirs.setdefault((host, identity), is_chosen)
+    ]
+    index.executemany(f"DELETE FROM {table} WHERE source = ? AND id = ?", copies)
+    return [mark(host, table, identity) for (host, identity), gone in is_theirs.items() if gone]
+
+
+def _tables(index: Index) -> Iterator[tuple[str, str]]:
+    """Each table and its column of sessions, from the schema, so that a new one is not missed."""
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    for (table,) in index.execute(query).fetchall():
+        has_session = "session" in _columns(index, table)
+        yield table, "id" if table == "sessions" else "session" if has_session else ""
+
+
+def _delete_chosen(index: Index, table: str, column: str) -> str:
+    if "source" not in _columns(index, table):
+        return f"DELETE FROM {table} WHERE {column} IN (SELECT id FROM temp.chosen)"
+    return f"""DELETE FROM {table} AS t WHERE EXISTS (
+                   SELECT 1 FROM sources s WHERE s.id = t.source AND {_IS_CHOSEN.format(column)})"""
+
+
+def _columns(index: Index, table: str) -> set[str]:
+    return {row[1] for row in index.execute(f"PRAGMA table_info({table})")}

@@ -1,0 +1,123 @@
+import json
+import shutil
+
+import pytest
+
+from skillback.hooks.run import handle
+from support.home import DATA
+from support.payloads import cursor, queued, without_scans
+from support.terminal import answer
+
+ORIGIN = "69fed1dd-4d53-415f-b38f-e3cfb1873baa"
+FORK = "5d4c496a-1395-4a3e-af7a-59a6e9d99d5e"  # copies the origin's use, and adds one of its own
+TRANSCRIPTS = ".claude/projects/-home-dev-shop"
+
+
+@pytest.fixture
+def pair(home):
+    without_scans(home)
+    for session in (ORIGIN, FORK):
+        name = f"{TRANSCRIPTS}/{session}.jsonl"
+        home.write(name, (DATA / "hosts/claude-code/home" / name).read_bytes())
+
+
+def uses(home, *options):
+    return [(use["session"], use["skill"]) for use in home.uses("--since", "all", *options)]
+
+
+def our_bytes(home):
+    return b"".join(path.read_bytes() for path in home.state.rglob("*") if path.is_file())
+
+
+def touch_all(home):
+    for path in (home.path / TRANSCRIPTS).glob("*.jsonl"):
+        path.write_bytes(path.read_bytes() + b"\n")
+
+
+def test_a_session_stays_gone_from_its_fork_and_from_the_file(home, pair):
+    assert uses(home) == [(ORIGIN, "db-migrate"), (FORK, "run-tests")]
+    assert ORIGIN.encode() in our_bytes(home) and b"db.sh" in our_bytes(home)
+    assert home.run("forget", "--session", ORIGIN[-8:], "--yes").code == 0
+    subagent = home.path / TRANSCRIPTS / ORIGIN / "subagents/agent-new.jsonl"
+
+    def resume_with_a_subagent():
+        home.write(subagent, (home.path / TRANSCRIPTS / f"{ORIGIN}.jsonl").read_bytes())
+
+    def damage_the_index():
+        (home.state / "index.db").write_bytes(b"junk" * 100)
+
+    assert ORIGIN.encode() not in our_bytes(home) and b"db.sh" not in our_bytes(home)
+    for change in (lambda: touch_all(home), resume_with_a_subagent, damage_the_index):
+        change()
+        assert uses(home) == [(FORK, "run-tests")]
+        assert ORIGIN.encode() not in our_bytes(home) and b"db.sh" not in our_bytes(home)
+    assert home.run("scan", "--json").json["read"] == 0
+    subagent.unlink()
+    home.run("forget", "--undo")
+    assert uses(home) == [(ORIGIN, "db-migrate"), (FORK, "run-tests")]
+
+
+def test_forgetting_a_fork_leaves_its_origin(home, pair):
+    home.run("forget", "--session", FORK, "--yes")  # before any scan
+    touch_all(home)
+    assert uses(home) == [(ORIGIN, "db-migrate")]
+
+
+def test_a_project_goes_with_its_journals_and_its_place_in_the_queue(home, pair):
+    def work_in_cursor(session, folder):
+        path = {"file_path": str(home.skill("db", under="shop/.cursor/skills"))}
+        payload = cursor(home, session, workspace_roots=[str(folder)])
+        handle("cursor", "postToolUse", {**payload, "tool_name": "Read", "tool_input": path})
+        handle("cursor", "sessionEnd", payload)
+
+    work_in_cursor("old-chat", home.project / "api")
+    work_in_cursor("next-door", home.path / "shop2")
+    handle("codex", "SessionEnd", {"session_id": "only-queued", "cwd": str(home.project)})
+    before = queued(home)
+    assert home.run("forget", "--project", ".", "--yes").code == 0
+    work_in_cursor("new-chat", home.project)
+    assert {session for session, _ in uses(home)} == {ORIGIN, FORK, "next-door", "new-chat"}
+    assert b"old-chat" not in our_bytes(home)
+    assert queued(home)[:3] == before
+    processed = (home.path / ".agents/lessons/processed.jsonl").read_text().splitlines()
+    assert {(row["session_id"], row["outcome"]) for row in map(json.loads, processed)} == {
+        ("old-chat", "discarded"),
+        ("only-queued", "discarded"),
+    }
+
+
+def test_everything(home, pair):
+    home.write(home.state / "index.db.damaged-1", ORIGIN)
+    assert len(home.run("forget", "--all", "--yes", "--json").json["sessions"]) == 2
+    touch_all(home)
+    assert uses(home) == []
+    assert not any(word.encode() in our_bytes(home) for word in (ORIGIN, FORK, "shop", "run-tests"))
+    assert "forget" in home.run("report").out
+
+
+def test_another_home_is_forgotten_apart_and_not_written_to(home, pair):
+    other = shutil.copytree(home.path, home.path.parent / "backup")
+    before = sorted(other.rglob("*"))
+    home.run("forget", "--all", "--yes", "--home", other)
+    assert (uses(home, "--home", other), len(uses(home))) == ([], 2)
+    assert sorted(other.rglob("*")) == before
+
+
+def test_nothing_is_erased_by_a_slip(home, pair):
+    for arguments, code in [
+        ((), 2),
+        (("--session", " ", "--yes"), 2),
+        (("--all", "--session", ORIGIN, "--yes"), 2),
+        (("--session", "69f", "--yes"), 1),
+        (("--project", "dev", "--yes"), 1),
+        (("--all",), 1),
+        (("--all", "--dry-run", "--yes"), 0),
+    ]:
+        assert home.run("forget", *arguments).code == code, arguments
+    assert answer(home, ["forget", "--all"], "[y/N]", "n\n").code == 1
+    assert len(uses(home)) == 2
+
+
+def test_the_first_format_of_the_marks_is_read(home, pair):
+    shutil.copy(DATA / "formats/forgotten-1.jsonl", home.state / "index.db.forgotten")
+    assert uses(home) == [(ORIGIN, "db-migrate")]
