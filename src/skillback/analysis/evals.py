@@ -47,7 +47,12 @@ def proposed_eval(finding_id: str, skill: str, description: str, cause: Cause) -
     if cause.kind == Kind.PROCEDURE:
         prompt = f"Carry out the procedure that starts with {cause.shape.splitlines()[0]}."
     prompt += " Show each command or call that you make, and its result."
-    wanted, unwanted = _checks(skill, cause)
+    # No output holds a placeholder, so a check for one could never pass, or never fail.
+    wanted, unwanted = (
+        [text for text in texts if not re.search(r"<[\w-]+>", text)]
+        for texts in _checks(skill, cause)
+    )
+    wanted = wanted or [skill]
     expectations = [f"The output contains {text}" for text in wanted]
     expectations += [f"The output does not contain {text}" for text in unwanted]
     if not unwanted:

@@ -1,0 +1,195 @@
+"""A finding in strict text: the only kind that may leave this machine.
+
+Nothing is taken out of a finding here. Its cause is vetted word by word against an allowlist, and
+the templates write every sentence and the eval again from that, so the scrubber plays no part.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from skillback.analysis import wording
+from skillback.analysis.evals import proposed_eval
+from skillback.analysis.kinds import Kind
+from skillback.common.digest import digest
+from skillback.diagnosis.findings import NEW_SKILL
+from skillback.model.facts import Cause, Line
+from skillback.model.findings import Basis, Finding, Location
+from skillback.model.skills import Skill
+from skillback.privacy.strict_words import NEW_VALUE, NOTHING, VALUE, Published, Vetter
+
+SKILL_FILE = "SKILL.md"
+_PLAIN_NAME = re.compile(r"\w[\w.-]{0,63}(?::\w[\w.-]{0,63}){0,3}")
+_SUBJECTS: dict[str, str] = {
+    Kind.UNKNOWN_FLAG: "<flag>",
+    Kind.MISSING_ARGUMENT: "<flag>",
+    Kind.UNKNOWN_COMMAND: "<subcommand>",
+    Kind.MISSING_TASK: "<task>",
+    Kind.MISSING_PARAMETER: "<parameter>",
+    Kind.UNKNOWN_PARAMETER: "<parameter>",
+    Kind.BAD_PARAMETER: "<parameter>",
+    Kind.MISSING_PROGRAM: "<program>",
+    Kind.MISSING_MODULE: "<module>",
+    Kind.MISSING_VARIABLE: "<variable>",
+    Kind.MISSING_TOOL: "<tool>",
+    Kind.MISSING_SKILL: "<skill>",
+    Kind.UNCLEAR_ROUTING: "<skill>",
+    Kind.MISSING_AGENT: "<agent>",
+    Kind.MISSING_FILE: "<file>",
+    Kind.RELATIVE_PATH: "<file>",
+    Kind.DEAD_LINK: "<link>",
+    Kind.PLUGIN_HOOK: "<hook>",
+}
+
+
+def strict(
+    finding: Finding,
+    published: Published = NOTHING,
+    *,
+    accepted: Collection[str] = (),
+    keep_name: bool = True,
+) -> Finding:
+    """The finding with nothing of the user's in any field, `basis` included.
+
+    As it is, it may go anywhere: it holds our templates, counts, flag names, well-known names and,
+    with `keep_name`, the skill's name. With `published` (see `diagnosis.published`) it also holds
+    the author's own words, and is for that skill's repository alone. `accepted` are words from
+    `withheld` that the user has seen and let through.
+    """
+    return _rebuilt(finding, Vetter(published, accepted), keep_name)
+
+
+def withheld(
+    finding: Finding, published: Published = NOTHING, *, accepted: Collection[str] = ()
+) -> dict[str, str]:
+    """The words that `strict` leaves out, each with its placeholder. For the user's eyes only."""
+    vetter = Vetter(published, accepted)
+    _rebuilt(finding, vetter, True)
+    return vetter.withheld
+
+
+def strict_name(skill: Skill, *, keep: bool = True) -> str:
+    """The skill's name if it is to be kept and is only a name, else a stable stand-in."""
+    if skill.key == NEW_SKILL or (keep and _PLAIN_NAME.fullmatch(skill.name)):
+        return skill.name
+    return f"skill-{digest(skill.key, length=6)}"
+
+
+def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
+    basis, published = finding.basis, vetter.published
+    name, description = strict_name(basis.skill, keep=keep_name), ""
+    if SKILL_FILE in published.texts:
+        name, description = _published_name(basis.skill, name), basis.skill.description
+        description = description if published.has_phrase(description) else ""
+    cause = _vetted(basis.cause, vetter)
+    file = basis.cause.file or SKILL_FILE
+    location, replacement, edits = None, None, []
+    if (place := finding.location) and published.has_line(file, place.text):
+        location = Location(file, place.line, place.text)
+        replacement = finding.replacement and _new_line(
+            place.text, finding.replacement, basis.cause, cause, vetter
+        )
+        edits = [
+            replace(line, new=_new_line(line.text, line.new or "", basis.cause, cause, vetter))
+            for line in basis.edits
+            if published.has_line(file, line.text)
+        ]
+    return Finding(
+        id=finding.id,
+        skill=name,
+        source_repo=finding.source_repo if published is not NOTHING else None,
+        severity=finding.severity,
+        confidence=finding.confidence,
+        outcome=finding.outcome,
+        pattern=finding.pattern,
+        category=finding.category,
+        summary=wording.summary(cause),
+        evidence=wording.evidence(cause, basis.tally),
+        proposed_fix=wording.proposed_fix(cause),
+        proposed_eval=proposed_eval(finding.id, name, description, cause),
+        sessions=[],
+        location=location,
+        replacement=replacement,
+        status=finding.status,
+        cost=finding.cost,
+        last_seen=finding.last_seen,
+        basis=Basis(
+            skill=Skill(key=strict_name(basis.skill, keep=False), name=name),
+            cause=cause,
+            tally=basis.tally,
+            signals=[],
+            uses=[],
+            version=None,
+            path="",
+            edits=edits,
+            clean_uses=basis.clean_uses,
+            needed_uses=basis.needed_uses,
+        ),
+    )
+
+
+def _published_name(skill: Skill, installed_as: str) -> str:
+    """A user may have renamed the folder, so the author's own name for it comes first."""
+    declared = str(skill.fields.get("name", ""))
+    if not _PLAIN_NAME.fullmatch(declared) or installed_as.endswith(f":{declared}"):
+        return installed_as
+    return installed_as if skill.plugin else declared
+
+
+def _vetted(cause: Cause, vetter: Vetter) -> Cause:
+    published, file = vetter.published, cause.file or SKILL_FILE
+    shape = "\n".join(_shape(step, vetter) for step in cause.shape.split("\n"))
+    vet_subject = vetter.command if cause.kind == Kind.FAILED_LOAD else vetter.argument
+    subject = vet_subject(cause.subject, _SUBJECTS.get(cause.kind, VALUE))
+    documented, corrected = cause.documented, cause.corrected
+    if published.has_phrase(documented) and "\n" in documented:
+        corrected = vetter.rewritten(documented, corrected)
+    elif "\n" in documented.replace("\\\n", ""):
+        documented = corrected = ""  # a snippet without its words says nothing
+    else:
+        documented = vetter.command(documented)
+        corrected = vetter.command(corrected, NEW_VALUE if documented else VALUE)
+        if "\n" in documented:
+            corrected = vetter.rewritten(documented, corrected)
+    first = vetter.command(cause.first)
+    lines = tuple(
+        Line(line.index, line.text, line.new and vetter.rewritten(line.text, line.new))
+        for line in cause.lines
+        if published.has_line(file, line.text)
+    )
+    if "\n" in documented and not any(line.new is not None for line in lines):
+        corrected = ""
+    return Cause(
+        kind=cause.kind if cause.kind in tuple(Kind) else Kind.OTHER,
+        subject=subject,
+        shape=shape,
+        in_text=cause.in_text,
+        file=cause.file if cause.file in published.texts else "",
+        lines=lines,
+        documented=documented,
+        corrected="" if corrected == documented else corrected,
+        first=first,
+        unsafe=cause.unsafe,
+    )
+
+
+def _shape(shape: str, vetter: Vetter) -> str:
+    program, *subcommands = shape.split(" ")
+    kind = "<script>" if "." in program else "<tool>" if "__" in program else "<program>"
+    words = [vetter.argument(word, "<subcommand>") for word in subcommands]
+    return " ".join([vetter.argument(program, kind), *words])
+
+
+def _new_line(old: str, new: str, cause: Cause, vetted: Cause, vetter: Vetter) -> str:
+    """A line that we added is written again from the vetted cause, and a changed one is vetted."""
+    added = wording.added_line(cause)
+    for ours in (added, added.replace("|", "\\|")) if added else ():
+        before, found, after = new.rpartition(ours)
+        if found:
+            line = wording.added_line(vetted)
+            line = line if ours == added else line.replace("|", "\\|")
+            return vetter.rewritten(old, before) + line + vetter.rewritten(old, after)
+    return vetter.rewritten(old, new)
