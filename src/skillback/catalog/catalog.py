@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from skillback.catalog import front_matter
 from skillback.catalog.discovery import project_folders, real_folder, skill_file, skill_folders
-from skillback.catalog.identity import identify
+from skillback.catalog.identity import identify, shared_key
+from skillback.catalog.installers import Locks
 from skillback.common.errors import reason
 from skillback.common.files import read_text
 from skillback.common.home import Home, slashed
@@ -33,6 +34,7 @@ class Catalog:
 
     def __init__(self, home: Home) -> None:
         self.home = home
+        self._locks = Locks(home)
         self._by_folder: dict[str, Skill] = {}
         self._by_recorded_folder: dict[str, Skill] = {}
         self._by_root: dict[SkillRoot, list[tuple[str, Skill]]] = {}
@@ -116,6 +118,7 @@ class Catalog:
             skill = Skill(key=key, name=name, folder=real, plugin=plugin)
             skill.file = file or os.path.join(real, "SKILL.md")
             self._by_folder[real] = _with_text(skill) if file else skill
+            skill.key = shared_key(skill, self._locks) or key
         return self._by_folder[real]
 
 

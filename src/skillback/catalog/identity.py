@@ -5,22 +5,28 @@ from __future__ import annotations
 import os
 import re
 
+from msgspec.structs import replace
+
+from skillback.catalog.installers import Locks, in_front_matter
 from skillback.common.files import read_text
 from skillback.common.home import slashed
 from skillback.hosts.plugins import manifest
+from skillback.model.skills import Skill
 
 _PLUGIN_CACHE = re.compile(r"/plugins/cache/([^/]+)/([^/]+)/[^/]+(?:/|$)")
+_PLUGIN_COPY = re.compile(r"/installed-plugins/([^/]+)/([^/]+)/")
 _VERSIONED_PLUGIN = re.compile(r"(/plugins/([^/]+))/v?\d+(?:\.\d+)+[^/]*(?=/)")
 _WORKTREE_FOLDER = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/[^/]+(?=/)")
 _WORKTREE_LINK = re.compile(r"gitdir: *(.+?)[/\\]\.git[/\\]worktrees[/\\]")
 _PLUGIN_DEPTH = 3
+_SHARED = "repo:"
 
 
 def identify(folder: str) -> tuple[str, str]:
     """The key of the skill in this real folder, which need not exist, and its plugin if any."""
     path = slashed(folder).rstrip("/")
     name = path.rpartition("/")[2]
-    if cached := _PLUGIN_CACHE.search(path):
+    if cached := _PLUGIN_CACHE.search(path) or _PLUGIN_COPY.search(path):
         return f"plugin:{cached[1]}/{cached[2]}/{name}", cached[2]
     if versioned := _VERSIONED_PLUGIN.search(path):
         return _VERSIONED_PLUGIN.sub(r"\1", path), versioned[2]
@@ -28,6 +34,25 @@ def identify(folder: str) -> tuple[str, str]:
     if market and plugin:
         return f"plugin:{market}/{plugin}/{name}", plugin
     return _WORKTREE_FOLDER.sub("", slashed(_in_main_worktree(folder))).rstrip("/"), plugin
+
+
+def shared_key(skill: Skill, locks: Locks) -> str | None:
+    """The one key of all the copies that installers made of a repository's skill."""
+    if skill.plugin:
+        return None
+    record = in_front_matter(skill) or locks.record(skill)
+    if not record or not record.repo:
+        return None
+    return f"{_SHARED}{record.repo.lower()}/{os.path.basename(skill.folder)}"
+
+
+def copy_in_use(skill: Skill, used: Skill) -> Skill:
+    """Copies can differ, so a line number or a fix is for the one that was used last."""
+    if used is skill or used.key != skill.key or not skill.key.startswith(_SHARED) or not used.text:
+        return skill
+    return replace(
+        used, name=skill.name, scope=skill.scope, project=skill.project, names=skill.names
+    )
 
 
 def _plugin_source(folder: str) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from skillback.common.clock import instant
 from skillback.common.digest import digest
 from skillback.diagnosis import placing
 from skillback.diagnosis.history import History
+from skillback.diagnosis.sources import provenance_as_loaded
 from skillback.model.facts import Cause, Line, Proof, Result, SignalRow
 from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally, Use
 from skillback.model.skills import Skill
@@ -49,6 +50,7 @@ def findings_and_leads(history: History) -> list[Finding]:
         sessions_with[failure.error].add(failure.session)
 
     found = []
+    repos: dict[str, str | None] = {}
     for (key, signature), signals in groups.items():
         uses = uses_of[key]
         errors = {signal.error for _, signal in signals if signal.error}
@@ -57,6 +59,10 @@ def findings_and_leads(history: History) -> list[Finding]:
         finding = _finding(history, history.skills[key], signature, signals, uses, elsewhere)
         if finding is None:
             continue
+        if key not in repos:
+            skill = history.skills[key]
+            repos[key] = provenance_as_loaded(history, skill, uses).trusted_repo
+        finding.source_repo = repos[key]
         found.append(finding)
         for use in finding.basis.uses:
             use.blamed |= not finding.is_lead and finding.status != "dismissed"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from skillback.catalog.catalog import Catalog
+from skillback.catalog.identity import copy_in_use
 from skillback.common.clock import instant
 from skillback.diagnosis.scope import Scope
 from skillback.hosts.registry import PACKAGES, host
@@ -85,6 +86,8 @@ def load(index: Index, scope: Scope) -> History:
     last_used: dict[str, float] = {}
     for key, row in reversed(rows):
         skill = _skill_of(key[0], row, catalog, skills)
+        if skill.key not in last_used and row.folder:
+            skill = skills[skill.key] = copy_in_use(skill, catalog.at(row.folder))
         last_used.setdefault(skill.key, row.at)
         if row.at >= start:
             uses[key] = _use(key[0], row, skill)
@@ -160,6 +163,7 @@ def _use(host_name: str, row: UseRow, skill: Skill) -> Use:
         id=row.id,
         skill_key=skill.key,
         worked=row.worked,
+        folder=row.folder,
     )
 
 

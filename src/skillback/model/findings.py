@@ -36,6 +36,7 @@ class Use(Struct, kw_only=True):
     id: str
     skill_key: str
     worked: str
+    folder: str = ""  # of the skill, as recorded
 
     def to_json(self) -> dict[str, Any]:
         return {

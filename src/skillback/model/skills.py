@@ -25,3 +25,29 @@ class Skill(Struct, kw_only=True):
     def is_listed(self) -> bool:
         """Whether hosts show its description to the model in every session."""
         return str(self.fields.get("disable-model-invocation")).lower() != "true"
+
+
+class Provenance(Struct, frozen=True, kw_only=True):
+    """Where a skill came from. It holds no paths."""
+
+    repo: str | None = None  # `owner/repo` on github.com
+    source: str = "unknown"  # the kind of record that says so
+    confidence: str = "None"  # Confirmed, Likely, Possible or None
+    install_scope: str = "unknown"  # project, user, vendored or unknown
+    distributed: bool = False  # as opposed to the user's or the project's own
+    plugin: str | None = None
+    marketplace: str | None = None
+    version: str | None = None  # this and the next two are of what was loaded
+    ref: str | None = None
+    sha: str | None = None
+
+    @property
+    def trusted_repo(self) -> str | None:
+        """The repository, if it is certain enough to be sent a report."""
+        return self.repo if self.confidence in ("Confirmed", "Likely") else None
+
+    def to_json(self) -> dict[str, object]:
+        fields = {name: getattr(self, name) for name in self.__struct_fields__}
+        return {
+            name: value for name, value in fields.items() if value is not None or name == "repo"
+        }
