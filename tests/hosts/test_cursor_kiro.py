@@ -94,6 +94,20 @@ def test_cursors_journal_alone_blames_a_stale_command_and_holds_no_value(home, t
     assert journal.stat().st_mode & 0o777 == 0o600
 
 
+def test_cursors_failure_event_and_a_fix_whose_value_is_not_known(home):
+    def send(name, command, **fields):
+        payload = cursor(home, tool_name="Shell", tool_input={"command": command}, **fields)
+        handle("cursor", name, payload)
+
+    send("postToolUse", "cat .cursor/skills/db/SKILL.md")
+    send("postToolUseFailure", "grep acme x", error_message="Command exited with code 1")
+    send("postToolUseFailure", "rm -r x", failure_type="permission_denied")
+    send("postToolUseFailure", STALE, error_message="error: unknown option '--env'")
+    send("postToolUse", "./scripts/db.sh migrate --stage acme")
+    assert uses(home) == [("cursor", "chat-1", "read", 1, 0, False, True)]
+    assert "--stage" in finding(home)[1] and "_" not in finding(home)[1]
+
+
 def test_cursors_transcript_and_journal_complete_each_other_and_outlast_it(home):
     transcript = cursor_transcript(home, cursor_session(home))
     assert uses(home) == [("cursor", "chat-1", "read", 0, 1, False, False)]

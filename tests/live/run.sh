@@ -23,8 +23,10 @@ python=$("$venv/bin/python" -c 'import sys; print(sys.base_prefix)')
 
 failed=0
 for host in "$@"; do
-  rm -rf "${work:?}/homes/$host"
-  "$here/sandbox.sh" "$work/homes/$host" "$python" "$venv" "$work/npm" "$here" -- \
-    "$venv/bin/python" -B "$here/session.py" "$host" "$work/npm/node_modules" || failed=1
+  for scope in user project; do
+    rm -rf "${work:?}/homes/$host-$scope"
+    "$here/sandbox.sh" "$work/homes/$host-$scope" "$python" "$venv" "$work/npm" "$here" -- \
+      "$venv/bin/python" -B "$here/session.py" "$host" $scope "$work/npm/node_modules" || failed=1
+  done
 done
 exit $failed

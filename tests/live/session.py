@@ -1,6 +1,6 @@
 """One real host, inside sandbox.sh: install, run a session with a stale skill, read the report.
 
-usage: session.py HOST NODE_MODULES
+usage: session.py HOST user|project NODE_MODULES
 """
 
 import json
@@ -160,9 +160,10 @@ def opencode(modules, url):
     write(folder / "opencode.json", {"model": "mock/scripted", "provider": {"mock": provider}})
     # It downloads its plugin typings unless they seem to be there.
     typings = {"dependencies": {"@opencode-ai/plugin": run(program, "--version").split()[-1]}}
-    write(folder / "package.json", typings)
-    write(folder / "package-lock.json", {"packages": {"": typings}})
-    (folder / "node_modules").mkdir()
+    for place in (folder, SHOP / ".opencode"):
+        write(place / "package.json", typings)
+        write(place / "package-lock.json", {"packages": {"": typings}})
+        (place / "node_modules").mkdir()
     return Host(
         ".agents/skills",
         [program, "run", PROMPT],
@@ -175,7 +176,7 @@ def skillback(*arguments):
     return json.loads(run(SKILLBACK, *arguments, "--json"))
 
 
-def main(name, modules):
+def main(name, scope, modules):
     write(SHOP / "bin/shopctl", SHOPCTL)
     (SHOP / "bin/shopctl").chmod(0o755)
     os.chdir(SHOP)
@@ -185,7 +186,8 @@ def main(name, modules):
     host = globals()[name.replace("-", "_")](Path(modules), model.url)
     write(SHOP / host.skills / "db-migrate/SKILL.md", SKILL)
 
-    assert [found["host"] for found in skillback("install", "--yes")["hosts"]] == [name]
+    installed = skillback("install", "--yes", *(["--project"] if scope == "project" else []))
+    assert [found["host"] for found in installed["hosts"]] == [name]
     host.after_install()
     model.calls += [host.load, host.shell(STALE), host.shell(GOOD)]
     run(*host.command)
@@ -209,7 +211,7 @@ def main(name, modules):
     assert finding["sessions"] == [rows[0]["session_id"]] and GOOD in finding["replacement"], (
         finding
     )
-    print(f"{name}: the hook fired, and the report shows the use and the stale flag")
+    print(f"{name}, {scope}: the hook fired, and the report shows the use and the stale flag")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from msgspec import Struct, structs
 from skillback.hosts import journal
 from skillback.hosts.lines import read_records
 from skillback.hosts.protocol import ReadLog, Source
-from skillback.hosts.shapes import error_text
+from skillback.hosts.shapes import VALUE, error_text
 from skillback.model.events import (
     Call,
     Event,
@@ -117,7 +118,8 @@ def _replay(rows: list[Row], transcript: list[Event], session: str) -> Iterator[
 
 
 def _call(identity: str, tool: Tool, row: Row) -> Call:
-    target = row.shape
+    # A fix may quote this command, and there a placeholder should read as one.
+    target = re.sub(rf"(?<![^ =]){VALUE}(?![^ ])", "VALUE", row.shape)
     if row.skill_folder:
         path = f"{row.skill_folder}/SKILL.md"
         target = f"cat {shlex.quote(path)}" if tool is Tool.SHELL else path

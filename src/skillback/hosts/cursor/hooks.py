@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from skillback.common.folders import user_home
 from skillback.hosts import dialect
@@ -82,7 +83,10 @@ def _result(name: str, payload: Payload) -> ToolResult:
     if name == "postToolUseFailure":
         outcome = "refused" if payload.get("failure_type") == "permission_denied" else "failed"
         outcome = "aborted" if payload.get("is_interrupt") else outcome
-        return ToolResult(tool, target, outcome, text(payload, "error_message"))
+        message = text(payload, "error_message")
+        # Without the code, a search that found nothing would count as a failure.
+        said = tool == "shell" and re.search(r"(?i)exit(?:ed with)? code:? (\d{1,3})", message)
+        return ToolResult(tool, target, outcome, message, int(said[1]) if said else None)
     given = fields(payload, "tool_output") if tool == "shell" else {}
     code = given.get("exitCode", given.get("exit_code"))
     code = code if isinstance(code, int) else None
