@@ -91,6 +91,10 @@ SHELL_ERRORS = (
     Rule(Kind.MISSING_FILE, "no such file", rf"{_PATH}{_Q}: [Nn]o such file"),
     Rule(Kind.MISSING_FILE, "cannot ", r"(?:[Cc]annot (?:find path|open)) '?([^\s']+)"),
     *_any_of(Kind.SLIP, "did not match any file", "ambiguous argument", "is a directory"),
+    # The state of a repository, which is different every time.
+    *_any_of(Kind.CHECK, "failed to push some refs", "nothing to commit", "not fully merged"),
+    *_any_of(Kind.CHECK, "would be overwritten", "no commits between", "already exists"),
+    *_any_of(Kind.CHECK, "have diverged", "unstaged changes", "could not apply"),
     _DEAD_LINK,
     Rule(Kind.CRASH, "error", r"^(?:[\w.]+\.)?([A-Z]\w*Error)\b(?::|$| \[)"),
     Rule(Kind.CRASH, "panic", r"^(panic): |^thread .* panicked"),

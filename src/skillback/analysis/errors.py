@@ -161,9 +161,10 @@ def hidden_problem(call: Call) -> Problem | None:
 
 
 def is_check(command: Command) -> bool:
-    """Whether failing is the command's way to report. Its last naming word decides."""
-    leading = command.leading_words
-    names = leading[:1] if command.is_script and leading else [command.program, *leading]
+    """Whether failing is the command's way to report."""
+    # `test-harness.sh setup` is no test: a script of many jobs is judged by its subcommand.
+    has_many_jobs = re.search("harness|helper|util|fixture|setup", command.program)
+    names = command.leading_words if has_many_jobs else [command.program, *command.leading_words]
     words = re.findall(r"[a-z][a-z0-9]*", " ".join(names).lower())
     has_flag = any(word.flag in ("--check", "--verify", "--validate") for word in command.words)
     return has_flag or not texts.CHECK_WORDS.isdisjoint(words)
@@ -242,7 +243,8 @@ def _wrong_word(output: _Output, ran: Iterable[Command], *, strict: bool) -> Pro
 def _objected_word(
     line: str, found: re.Match[str], ran: Iterable[Command], kind: Kind | None
 ) -> Problem | None:
-    noun = (found.groupdict().get("noun") or "").lower()
+    named = re.search(r"(?i)\b(?:flag|option|parameter)\b", line)
+    noun = (found.groupdict().get("noun") or (named[0] if named else "")).lower()
     after = _TOKEN.findall(line, found.end())[:3]
     before = _TOKEN.findall(line, 0, found.end())[::-1]
     names_it_after = found.re.pattern in (texts.NAMES_A_WRONG_WORD, texts.NAMES_A_MISSING_TASK)

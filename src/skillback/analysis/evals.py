@@ -123,7 +123,7 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         return [cause.subject or program], []
     is_in_call = cause.subject and (cause.subject in cause.documented or not cause.in_text)
     if (is_in_call and cause.kind != Kind.PLUGIN_HOOK) or cause.kind == Kind.CRASH:
-        wrong = cause.subject or "Traceback"
+        wrong = cause.subject or "error"
         wanted = skill if wrong.endswith(program) or wrong in program else program
         return [wanted], [f"{wrong} " if wrong in cause.corrected else wrong]
     if cause.corrected:

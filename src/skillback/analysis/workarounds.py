@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skillback.analysis.error_texts import LOOKS_AROUND
 from skillback.analysis.incidents import Incident, Step, Use
-from skillback.analysis.kinds import Kind
+from skillback.analysis.kinds import REQUIREMENTS, Kind
 from skillback.analysis.matching import matches
 from skillback.analysis.shell import Command, base_name
 from skillback.model.events import Tool
@@ -82,9 +82,11 @@ def preparation(incident: Incident, repeat: Step) -> Workaround | None:
     return None
 
 
-def value_free(command: Command, use: Use, subject: str = "") -> str:
+def value_free(command: Command, incident: Incident, use: Use) -> str:
     """A command with a placeholder for each value that is not in the skill's text."""
     match = next(iter(matches(use.texts, command)), None)
+    subject = incident.problem.subject if incident.problem.kind in REQUIREMENTS else ""
+    subcommands = _subcommands(command, incident.prompt)
     is_install = _INSTALLS.search(" ".join(command.texts[:4]))
     shown: list[str] = []
     for position, word in enumerate(command.words):
@@ -100,8 +102,7 @@ def value_free(command: Command, use: Use, subject: str = "") -> str:
             )
             shown.append(word.raw if in_project else base_name(word.text))
         elif (
-            word.text in (*command.shape.split(), subject, "+x", "requirements.txt")
-            or (word.text in command.leading_words[:1] and _SETS_UP.fullmatch(word.text))
+            word.text in (*subcommands, subject, "+x", "requirements.txt")
             or (is_install and subject and subject.lower() in word.text.lower()[: len(subject) + 8])
             or has_word(use.text.text, word.text)
         ):
@@ -109,6 +110,13 @@ def value_free(command: Command, use: Use, subject: str = "") -> str:
         elif shown[-1] != "<value>":
             shown.append("<value>")
     return " ".join(shown)
+
+
+def _subcommands(command: Command, prompt: str) -> list[str]:
+    """For a program that we do not know, plain words in a subcommand's place, unless typed."""
+    if command.shape != command.program:
+        return command.shape.split()
+    return [w for w in command.leading_words if w.isalpha() and len(w) < 13 and w not in prompt]
 
 
 def has_word(text: str, word: str) -> bool:

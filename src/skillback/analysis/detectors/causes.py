@@ -80,5 +80,5 @@ def with_preparation(cause: Cause, incident: Incident, use: Use, proof: Proof) -
     step = preparation(incident, repeat) if repeat else None
     if step is None:
         return Evidence(cause, proof, repeat)
-    first = "" if step.unsafe else value_free(step.command, use, incident.problem.subject)
+    first = "" if step.unsafe else value_free(step.command, incident, use)
     return Evidence(replace(cause, first=scrub_secrets(first), unsafe=step.unsafe), proof, repeat)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from skillback.analysis.detectors.causes import shape_of, with_preparation
+from skillback.analysis.errors import is_check
 from skillback.analysis.incidents import Evidence, Incident, Use
 from skillback.analysis.kinds import HARMLESS, Kind
 from skillback.analysis.skill_text import SkillText
@@ -40,7 +41,7 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
         cause = replace(cause, file=place[0].file, lines=(place[0].line_at(place[1]),))
     evidence = with_preparation(cause, incident, use, Proof.REVIEW)
     if evidence.fix is None and (fix := corrected_call(incident)):
-        corrected = "" if fix.unsafe else scrub_secrets(value_free(fix.command, use))
+        corrected = "" if fix.unsafe else scrub_secrets(value_free(fix.command, incident, use))
         cause = replace(cause, corrected=corrected, unsafe=fix.unsafe)
         evidence = Evidence(cause, Proof.REVIEW, fix.step)
     cause = evidence.cause
@@ -50,7 +51,9 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     has_remedy |= command is None and evidence.fix is not None and is_understood
     if place and has_remedy and is_understood:
         return evidence._replace(proof=Proof.TWO_SESSIONS)
-    if has_remedy or (place and evidence.fix is None and is_understood):
+    # A test or a build that keeps failing, with no cure seen, is about the project.
+    is_own_matter = place and is_understood and not (command and is_check(command))
+    if has_remedy or (is_own_matter and evidence.fix is None):
         return evidence._replace(proof=Proof.THREE_SESSIONS)
     return evidence
 

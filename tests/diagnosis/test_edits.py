@@ -1,0 +1,179 @@
+"""Did my edit help? Versions, status, patches and dismissals."""
+
+import os
+import shutil
+import subprocess
+import time
+
+import pytest
+
+OLD, NEW = "# Migrate\nRun `./db.sh migrate`.", "# Migrate\nRun `./db.sh upgrade`."
+
+
+def fail(home, skill):
+    session = (
+        home.claude().load(skill).shell("./db.sh migrate", "unknown command 'migrate'", exit=2)
+    )
+    session.shell("./db.sh upgrade").save()
+
+
+def succeed(home, skill):
+    home.claude().load(skill).shell("./db.sh upgrade").save()
+
+
+def standing(home):
+    report = home.report()
+    (finding,) = report["findings"]
+    return finding["status"], report["skills"][0]["state"], home.run("report", "--check").code
+
+
+def test_a_finding_is_open_then_edited_then_fixed_and_reopens(home):
+    fail(home, home.skill("db", OLD))
+    first_id = home.report()["findings"][0]["id"]
+    assert standing(home) == ("open", "concerning", 1)
+
+    skill = home.skill("db", NEW)
+    assert standing(home) == ("edited", "healthy", 0)
+    succeed(home, skill), succeed(home, skill)
+    assert "2 clean uses since: too few to tell" in " ".join(home.run("show", "db").out.split())
+
+    succeed(home, skill)
+    assert standing(home) == ("fixed", "healthy", 0)
+    assert "No skill needs a fix" in home.run().out
+
+    fail(home, skill)
+    assert standing(home) == ("open", "concerning", 1)
+    assert home.report()["findings"][0]["id"] == first_id
+
+
+def test_an_edit_elsewhere_moves_the_line_and_fixes_nothing(home):
+    fail(home, home.skill("db", OLD))
+    skill = home.skill("db", "# Migrate\n\nBack up first.\n\nThen run `./db.sh migrate` once.")
+    for _ in range(6):
+        succeed(home, skill)
+    (finding,) = home.report()["findings"]
+    assert (finding["status"], finding["location"]["line"]) == ("open", 10)
+    assert finding["replacement"] == "Then run `./db.sh upgrade` once."
+
+
+def test_a_rare_failure_takes_more_clean_uses(home):
+    skill = home.skill("db", OLD)
+    for _ in range(3):
+        succeed(home, skill)
+    fail(home, skill)
+    skill = home.skill("db", NEW)
+    for _ in range(4):
+        succeed(home, skill)
+    assert standing(home)[0] == "edited"
+
+
+def test_a_script_that_was_mended(home):
+    skill = home.skill("gen", "Run `python scripts/run.py`.")
+    script = home.write(".claude/skills/gen/scripts/run.py", "x()")
+    home.claude().load(skill).shell(
+        f"python {script}", f'  File "{script}", line 1\nNameError: x', exit=1
+    ).save()
+    assert standing(home)[0] == "open"
+    os.utime(script, (time.time() + 60,) * 2)
+    assert standing(home)[0] == "edited"
+    for _ in range(3):
+        home.claude().load(skill).shell(f"python {script}", "done").save()
+    assert standing(home)[0] == "fixed"
+
+
+def test_show_lists_versions_with_the_diff_between_them(home):
+    fail(home, home.skill("db", OLD))
+    succeed(home, home.skill("db", NEW))
+    versions = home.run("show", "db", "--json").json["versions"]
+    assert [(v["uses"], v["blamed"], v["current"]) for v in versions] == [
+        (1, 1, False),
+        (1, 0, True),
+    ]
+    assert "-Run `./db.sh migrate`.\n+Run `./db.sh upgrade`." in versions[1]["diff"]
+
+
+@pytest.mark.parametrize("is_on_disk", [True, False])
+@pytest.mark.parametrize("body", ["Review $ARGUMENTS in ${CLAUDE_SKILL_DIR}.", "Review it."])
+def test_different_arguments_are_one_version(home, body, is_on_disk):
+    skill = home.skill("review", body)
+    for arguments in ("PR 12", "the cart\nand the checkout", ""):
+        home.claude().load(skill, typed=True, arguments=arguments).save()
+    if not is_on_disk:
+        shutil.rmtree(skill.parent)
+    (version,) = {use["version"] for use in home.uses()}
+    assert version
+
+
+def test_one_text_is_one_version_on_every_host_and_by_every_trigger(home):
+    skill = home.skill("db", OLD, under=".agents/skills")
+    home.claude().load(skill).save()
+    home.codex().load(skill, typed=True).save()
+    home.codex().prompt("Go").load(skill).save()
+    assert len({use["version"] for use in home.uses()}) == 1
+
+
+@pytest.mark.parametrize("is_on_disk", [True, False])
+def test_inline_command_output_is_no_new_version(home, is_on_disk):
+    for status in ("clean", "M cart.py\nM a.py", "?? notes"):
+        home.claude().load(home.skill("commit", f"Status: {status}\nCommit it.")).save()
+    skill = home.skill("commit", "Status: !`git status -s`\nCommit it.")
+    if not is_on_disk:
+        skill.unlink()
+    (version,) = {use["version"] for use in home.uses()}
+    assert (version is not None) == is_on_disk
+
+
+@pytest.mark.parametrize("tool", [["git", "apply"], ["patch", "-p1", "--binary"]])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode(),
+        lambda text: text.rstrip().encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("cp1252"),
+    ],
+)
+def test_the_patch_applies_and_keeps_the_file_as_it_was_saved(home, tool, save):
+    if not shutil.which(tool[0]):
+        pytest.skip(f"{tool[0]} is not installed")
+    body = "Café: run `./db.sh migrate`.\n\n```sh\n./db.sh migrate\n```"
+    skill = home.skill("db", body, under="shop/.claude/my skills")
+    text = skill.read_text()
+    skill.write_bytes(save(text))
+    fail(home, skill)
+    diff, _ = home.start("show", "db", "--patch").communicate()
+    subprocess.run(tool, input=diff, check=True, capture_output=True)
+    assert skill.read_bytes() == save(text.replace("migrate", "upgrade"))
+    assert standing(home)[0] == "edited"
+
+
+def test_a_patch_for_a_skill_elsewhere_says_where_to_apply_it(home):
+    fail(home, home.skill("db", OLD))
+    result = home.run("show", "db", "--patch")
+    assert result.out.startswith("--- a/SKILL.md\n+++ b/SKILL.md\n")
+    assert "~/.claude/skills/db" in result.err
+
+
+def test_no_patch_is_an_error_with_the_reason(home):
+    succeed(home, home.skill("db", NEW))
+    result = home.run("show", "db", "--patch")
+    assert (result.code, result.out) == (1, "")
+    assert "no open finding" in result.err
+
+
+def test_a_dismissed_finding_stays_silent_until_it_is_brought_back(home):
+    skill = home.skill("db", OLD)
+    fail(home, skill)
+    finding_id = home.report()["findings"][0]["id"]
+    assert home.run("dismiss", finding_id).code == 0
+    fail(home, skill)
+    assert standing(home) == ("dismissed", "healthy", 0)
+    assert not any(use["blamed"] for use in home.uses())
+    assert home.run("dismiss", "--undo", finding_id[:5]).code == 0
+    assert standing(home) == ("open", "concerning", 1)
+
+
+def test_dismissing_an_unknown_id_is_an_error(home):
+    result = home.run("dismiss", "deadbeef")
+    assert result.code == 1
+    assert "skillback show" in result.err
