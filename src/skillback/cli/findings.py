@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from skillback.cli.output import Span, Styled, cells, paragraph, say, screen_width
 from skillback.common.clock import local_day
 from skillback.common.text import count, one_line, shorten
+from skillback.diagnosis.fixes import diff_lines, is_rewritten
 
 if TYPE_CHECKING:
     from skillback.diagnosis.scope import Scope
@@ -33,29 +34,6 @@ def place(finding: Finding, scope: Scope) -> str:
         return ""
     file = scope.home.shorten(location.file)
     return f"{file} (not on this disk)" if location.line is None else f"{file}:{location.line}"
-
-
-def diff_lines(finding: Finding) -> list[str]:
-    """The line at fault and what it should say, each led by `-`, `+` or a space."""
-    if finding.location is None:
-        return []
-    old = finding.location.text
-    if finding.replacement is None:
-        return [f"  {old.strip()}"]
-    indent = len(old) - len(old.lstrip())
-    new = [
-        line[min(indent, len(line) - len(line.lstrip())) :]
-        for line in finding.replacement.split("\n")
-    ]
-    if new[0] == old[indent:] and len(new) > 1:
-        return [f"  {new[0]}", *(f"+ {line}" for line in new[1:] if line)]
-    return [f"- {old[indent:]}", *(f"+ {line}" for line in new if line)]
-
-
-def is_rewritten(finding: Finding) -> bool:
-    """Whether the diff alone says what to do."""
-    cause = finding.basis.cause
-    return finding.replacement is not None and bool(cause.corrected or cause.first)
 
 
 def print_finding(finding: Finding, scope: Scope, *, name: str = "", quotes: int = 0) -> None:

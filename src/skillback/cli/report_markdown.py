@@ -6,10 +6,11 @@ import re
 from collections.abc import Sequence
 
 from skillback.cli import report_terminal
-from skillback.cli.findings import diff_lines, is_rewritten, place
+from skillback.cli.findings import place
 from skillback.cli.output import say
 from skillback.common.text import count, markdown_block, markdown_code, markdown_text
 from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.fixes import diff_lines, is_rewritten
 from skillback.features.report.overview import headline
 
 
