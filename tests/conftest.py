@@ -4,6 +4,7 @@ import time
 import pytest
 from hypothesis import settings
 
+from support.github import github  # noqa: F401 (a fixture for every test folder)
 from support.home import Home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

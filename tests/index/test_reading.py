@@ -200,9 +200,7 @@ def test_what_only_looks_like_a_use(home, skill):
 
 def test_an_older_claude_code_without_links_between_its_records(home, skill):
     session = home.claude().user("Migrate.").call("Skill", {"command": "db"}, "Launching skill: db")
-    session.user(
-        "<command-message>db is running</command-message><command-name>db</command-name>"
-    )
+    session.user("<command-message>db is running</command-message><command-name>db</command-name>")
     session.user(f"Base directory for this skill: {skill.parent}\n\nRun `./db.sh migrate`.")
     session.shell(*ERROR).save()
     assert [(use["trigger"], use["blamed"]) for use in home.uses()] == [("model", True)]

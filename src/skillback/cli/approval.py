@@ -1,0 +1,225 @@
+"""The one gate before anything is sent: show the exact text, then ask or hand out a token."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+import click
+
+from skillback.cli import output, prompts
+from skillback.cli.output import Styled, say
+from skillback.common.clock import rfc3339
+from skillback.common.errors import SkillbackError
+from skillback.common.text import one_line
+from skillback.publish import gh, send, tokens
+from skillback.publish.draft import Draft, revised
+from skillback.publish.send import Receipt
+
+approve_option = click.option(
+    "--approve",
+    "token",
+    metavar="TOKEN",
+    help="Send exactly the text that was shown with this token. Ask the user first.",
+)
+
+
+@dataclass
+class Delivery:
+    """What came of the gate. With a token, nothing has been decided yet."""
+
+    drafts: list[Draft]
+    receipts: list[Receipt] = field(default_factory=list)
+    token: str | None = None
+    expires: datetime | None = None
+
+    @property
+    def status(self) -> str:
+        return "awaiting-approval" if self.token else "sent" if self.receipts else "declined"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "drafts": [{"number": n, **d.to_json()} for n, d in enumerate(self.drafts, 1)],
+            "token": self.token,
+            "expires": self.expires and rfc3339(self.expires),
+            "sent": [receipt.to_json() for receipt in self.receipts],
+        }
+
+
+def deliver(
+    drafts: Sequence[Draft],
+    *,
+    purpose: str,
+    again: str,
+    token: str | None = None,
+    as_json: bool = False,
+    gate: Literal["ask", "batch-confirm"] = "ask",
+    chosen: Sequence[int] | None = None,
+    context: Mapping[str, Any] | None = None,
+) -> Delivery:
+    """Take drafts from `make_draft` through the gate. A failure keeps them and raises.
+
+    `purpose` is the command's name, and `again` the command line to repeat with `--approve`.
+    With `token`, pass the same drafts, built anew; `chosen` are the positions to send.
+    `context` is kept with a new token, for `tokens.look_up`. Under `as_json` nothing is asked
+    and stdout is left to the caller, who prints `Delivery.to_json()`.
+    """
+    if token is not None:
+        tokens.look_up(token, purpose)  # so that a bad token costs no request
+    delivery = Delivery(prepared(drafts, as_json=as_json))
+    if token is not None:
+        receipts = tokens.redeem(token, purpose, delivery.drafts, chosen)
+    elif all(draft.arrived for draft in delivery.drafts):
+        receipts = send.send(delivery.drafts, "terminal")
+    elif as_json or not prompts.can_ask():
+        delivery.token, delivery.expires = tokens.issue(purpose, delivery.drafts, context)
+        if not as_json:
+            _offer_token(delivery, again)
+        return delivery
+    else:
+        choose = _ask_each if gate == "ask" else _ask_once
+        arrived = [draft for draft in delivery.drafts if draft.arrived]
+        approved = choose([draft for draft in delivery.drafts if not draft.arrived])
+        receipts = send.send(arrived + approved, "terminal")
+    delivery.receipts = announce(receipts, as_json=as_json)
+    if not delivery.receipts:
+        say("Nothing was sent.", err=True)
+    return delivery
+
+
+def prepared(drafts: Sequence[Draft], *, as_json: bool) -> list[Draft]:
+    try:
+        return send.prepare(drafts)
+    except SkillbackError as error:
+        if isinstance(error, gh.NoGh) and not as_json:
+            preview(drafts)
+        raise send.kept(drafts, error) from error
+
+
+def announce(receipts: Iterable[Receipt], *, as_json: bool) -> list[Receipt]:
+    """Name each as it arrives, so that a later failure hides none."""
+    done = []
+    for receipt in receipts:
+        verb = "Commented" if receipt.is_comment else "Filed"
+        verb = "Already sent" if receipt.already_there else verb
+        say(Styled(f"{verb}: ", "green"), receipt.url, err=as_json)
+        if receipt.label_missing:
+            say(f"{receipt.draft.repo} has no label {receipt.draft.label}: left off.", err=True)
+        done.append(receipt)
+    return done
+
+
+def preview(drafts: Sequence[Draft], *, err: bool = False) -> None:
+    for number, draft in enumerate(drafts, 1):
+        _show(draft, f"{number} of {len(drafts)}" if len(drafts) > 1 else "", err=err)
+
+
+def _show(draft: Draft, position: str, *, err: bool) -> None:
+    rule = "-" * (output.screen_width() - 1)
+    rows = {"Draft": position, "Repository": draft.place.removeprefix("github.com/")}
+    if draft.earlier:
+        state = "open" if draft.earlier.is_open else "closed"
+        rows["Comment on"] = f"{draft.earlier.url} ({state}), which already reports this"
+    else:
+        rows |= {"Title": draft.title, "Label": draft.label}
+    rows["Already sent"] = draft.arrived
+    say(err=err)
+    for name, value in rows.items():
+        if value:
+            say(Styled(f"{name + ':':<11} ", "bold"), value, err=err)
+    say(Styled(rule, "dim"), "\n", draft.body, Styled(rule, "dim"), err=err)
+
+
+def _offer_token(delivery: Delivery, again: str) -> None:
+    preview(delivery.drafts)
+    minutes = tokens.LIFETIME.seconds // 60
+    say("\nNothing has been sent. If the user approves exactly this text, run:")
+    say(Styled(f"  {again} --approve {delivery.token}", "bold"))
+    say(f"The token works once, for {minutes} minutes. Any change to the text voids it.")
+
+
+def _ask_each(drafts: Sequence[Draft]) -> list[Draft]:
+    approved = []
+    for number, draft in enumerate(drafts, 1):
+        while True:
+            _show(draft, f"{number} of {len(drafts)}" if len(drafts) > 1 else "", err=True)
+            if (answer := _ask(draft)) != "edit":
+                break
+            draft = _edited(draft)
+        if answer == "yes":
+            approved.append(draft)
+    return approved
+
+
+def _ask(draft: Draft) -> str:
+    question = f"Send this {'comment' if draft.earlier else 'issue'} to {draft.repo}?"
+    while True:
+        typed = _typed(f"{question} [y]es, [e]dit first, [N]o") or "no"
+        for answer in ("yes", "edit", "no"):
+            if answer.startswith(typed):
+                return answer
+
+
+def _typed(question: str) -> str:
+    return str(click.prompt(question, default="", show_default=False, err=True)).strip().lower()
+
+
+def _edited(draft: Draft) -> Draft:
+    text = click.edit(f"{draft.title}\n\n{draft.body}", extension=".md", require_save=False)
+    title, _, body = (text or "").lstrip().partition("\n")
+    try:
+        return revised(draft, title, body)
+    except SkillbackError as error:
+        output.warn(f"{error.message} Your edit was not taken.")
+        return draft
+
+
+def _ask_once(drafts: Sequence[Draft]) -> list[Draft]:
+    preview(drafts, err=True)
+    names = [f"{'Comment: ' if draft.earlier else ''}{draft.title}" for draft in drafts]
+    question = f"Send which to {', '.join(dict.fromkeys(draft.repo for draft in drafts))}?"
+    return [drafts[position] for position in select(question, names)]
+
+
+def select(question: str, names: Sequence[str]) -> list[int]:
+    """One list, one multi-selection, with nothing ticked. Returns positions."""
+    numbered = [one_line(f"{number}. {name}") for number, name in enumerate(names, 1)]
+    if os.name == "nt" or os.environ.get("TERM", "dumb") != "dumb":
+        return _tick(question, numbered)
+    say("\n" + "\n".join(numbered), err=True)
+    while True:
+        try:
+            return positions(_typed(f"{question} Numbers, all, or [none]") or "none", len(names))
+        except click.BadParameter as error:
+            say(error.message, err=True)
+
+
+def _tick(question: str, names: Sequence[str]) -> list[int]:
+    import questionary
+    from prompt_toolkit.output import create_output
+
+    choices = [questionary.Choice(name, position) for position, name in enumerate(names)]
+    keys = "(space ticks, a ticks all, enter confirms)"
+    form = questionary.checkbox(
+        question, choices, instruction=keys, output=create_output(sys.stderr)
+    )
+    try:
+        return sorted(form.unsafe_ask())
+    except EOFError as error:
+        raise click.Abort from error
+
+
+def positions(text: str, total: int) -> list[int]:
+    """`1,3`, `all` or `none`, as positions from 0."""
+    words = text.lower().replace(",", " ").split()
+    if words in (["all"], ["none"]):
+        return list(range(total)) if words == ["all"] else []
+    known = {str(number): number - 1 for number in range(1, total + 1)}
+    if not words or not known.keys() >= set(words):
+        raise click.BadParameter(f"Give numbers from 1 to {total}, all, or none.")
+    return sorted({known[word] for word in words})

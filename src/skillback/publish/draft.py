@@ -1,0 +1,181 @@
+"""A draft: the exact text that would leave the machine, and where it would go."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any, Literal
+from urllib.parse import quote, urlencode
+
+from msgspec import Struct
+
+from skillback.common.digest import digest
+from skillback.common.errors import SkillbackError
+from skillback.common.files import unix_newlines
+from skillback.common.text import listing, one_line, printable, shorten
+from skillback.privacy.scrub import secret_categories
+from skillback.publish.pings import closed, without_pings
+
+# The only label that skillback can set. `auto-ok` is a person's to add.
+Label = Literal["", "skill-feedback"]
+LABELS = ("", "skill-feedback")
+
+MARKER = "skillback-id"
+TITLE_LIMIT = 256
+BODY_LIMIT = 65_536
+_LINK_LIMIT = 8_000
+_CUT = "\n\n(Cut here to fit GitHub's size limit.)"
+_MARKER_LINE = re.compile(rf"^<sub>{MARKER}: ([0-9a-f ]+)</sub>[ \t\r]*$", re.MULTILINE)
+_REPO = re.compile(
+    r"(?:(?:https://)?(?:www\.)?github\.com/|git@github\.com:)?"
+    r"([A-Za-z0-9][A-Za-z0-9_-]{0,38})/(?!\.{1,2}(?:\.git)?/?$)([A-Za-z0-9._-]{1,100}?)(?:\.git)?/?",
+    re.IGNORECASE,
+)
+
+
+class Withheld(SkillbackError):
+    """The text holds a secret. The message names its category, never its value."""
+
+
+class Earlier(Struct, frozen=True):
+    """An issue that already reports the same finding."""
+
+    number: int
+    url: str
+    is_open: bool
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    """Make one with `make_draft`. `send.prepare` fills in the last three fields."""
+
+    host: str
+    repo: str
+    title: str
+    body: str
+    marks: tuple[str, ...]
+    label: Label = ""
+    covers: tuple[str, ...] = ()  # stays here: kept with the record of the sending
+    earlier: Earlier | None = None  # so the body goes there, as a comment
+    arrived: str = ""  # its address, if an attempt that seemed to fail did arrive
+    records_seen: int = -1
+
+    @property
+    def place(self) -> str:
+        return f"{self.host}/{self.repo}"
+
+    @property
+    def content(self) -> str:
+        return digest(self.place.lower(), self.title, self.body, self.label, length=64)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "host": self.host,
+            "repo": self.repo,
+            "title": self.title,
+            "body": self.body,
+            "label": self.label or None,
+            "comment_on": self.earlier.url if self.earlier else None,
+        }
+
+
+def make_draft(
+    repo: str,
+    title: str,
+    body: str,
+    keys: Iterable[str],
+    *,
+    label: Label = "",
+    covers: Iterable[str] = (),
+) -> Draft:
+    """The text as it can be sent. `keys` are the ids of its findings. Raises Withheld."""
+    if label not in LABELS:
+        raise ValueError(f"skillback does not set the label {label!r}")
+    marks = tuple(dict.fromkeys(digest(MARKER, key) for key in keys))
+    title, body = _fit_to_send(title, body, marks)
+    return Draft(
+        host=github_host(),
+        repo=parse_repo(repo),
+        title=title,
+        body=body,
+        marks=marks,
+        label=label,
+        covers=tuple(covers),
+    )
+
+
+def revised(draft: Draft, title: str, body: str) -> Draft:
+    """The draft after a person's edit, checked like a new one."""
+    from msgspec.structs import replace
+
+    title, body = _fit_to_send(title, body, draft.marks)
+    return replace(draft, title=title, body=body)
+
+
+def marks_in(body: str) -> set[str]:
+    return {mark for line in _MARKER_LINE.findall(body) for mark in line.split()}
+
+
+def github_host() -> str:
+    return os.environ.get("GH_HOST", "").strip().lower() or "github.com"
+
+
+def parse_repo(text: str) -> str:
+    """`owner/name`, also from the repository's address."""
+    if match := _REPO.fullmatch(text.strip()):
+        return f"{match[1]}/{match[2]}"
+    shown = "that" if secret_categories(text) else repr(shorten(one_line(text), 80))
+    raise SkillbackError(f"{shown} is not a GitHub repository.", "Write it as OWNER/NAME.")
+
+
+def prefilled_link(draft: Draft) -> tuple[str, bool]:
+    """GitHub's form for a new issue, and whether the body fitted into the link."""
+    form = f"https://{draft.place}/issues/new?"
+    link = form + urlencode({"title": draft.title, "body": draft.body}, quote_via=quote)
+    if len(link) <= _LINK_LIMIT:
+        return link, True
+    return form + urlencode({"title": draft.title}, quote_via=quote), False
+
+
+def _fit_to_send(title: str, body: str, marks: tuple[str, ...]) -> tuple[str, str]:
+    title = one_line(_visible(title))
+    body = _MARKER_LINE.sub("", _visible(body)).strip()
+    if secrets := sorted({*secret_categories(title), *secret_categories(body)}):
+        raise Withheld(
+            f"the draft was withheld, because it holds a secret ({listing(secrets)}).",
+            "Nothing was sent or kept. Take the secret out of its source, and draft it again.",
+        )
+    if not title or not body:
+        raise SkillbackError("the draft has no title or no body.", "Nothing was sent.")
+    footer = f"\n\n<sub>{MARKER}: {' '.join(marks)}</sub>\n" if marks else "\n"
+    return _short_title(title), _short_body(body, BODY_LIMIT - len(footer)) + footer
+
+
+def _visible(text: str) -> str:
+    """Without what a terminal would not show, since nobody can approve that."""
+    text = printable(unix_newlines(text))
+    if text.isascii():
+        return text
+    return "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+
+
+def _short_title(title: str) -> str:
+    room = TITLE_LIMIT
+    while _size(quiet := without_pings(shorten(title, room))) > TITLE_LIMIT:
+        room -= 1
+    return quiet
+
+
+def _short_body(body: str, limit: int) -> str:
+    # Pings go after the cut, because a cut can open a code span.
+    quiet = closed(without_pings(body))
+    while (size := _size(quiet)) > limit:
+        body = body[: len(body) * limit // size - len(_CUT)]
+        quiet = closed(without_pings(body)) + _CUT
+    return quiet
+
+
+def _size(text: str) -> int:
+    """In UTF-16 units, the larger of the two ways to count characters."""
+    return len(text.encode("utf-16-le")) // 2

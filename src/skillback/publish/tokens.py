@@ -1,0 +1,133 @@
+"""One-time tokens, for approval without a terminal. A token proves content, not consent."""
+
+from __future__ import annotations
+
+import hmac
+import os
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from skillback.common import clock
+from skillback.common.digest import digest
+from skillback.common.errors import SkillbackError
+from skillback.common.files import read_bytes, write_atomic
+from skillback.common.locks import FileLock
+from skillback.publish import outbox
+from skillback.publish.draft import Draft
+from skillback.publish.send import Receipt, send
+
+LIFETIME = timedelta(minutes=30)
+_AGAIN = "Nothing was sent. Run the command without --approve to see the text and get a new token."
+
+
+class Item(Struct, frozen=True):
+    content: str
+    comment_on: int | None
+
+
+class Approval(Struct, frozen=True):
+    purpose: str  # the command that it is for
+    expires: datetime
+    items: list[Item]
+    context: dict[str, Any]  # what that command needs to build the same drafts again
+
+
+class _File(Struct):
+    version: Literal[1]
+    approval: Approval
+    seal: str
+
+
+def issue(
+    purpose: str, drafts: Sequence[Draft], context: Mapping[str, Any] | None = None
+) -> tuple[str, datetime]:
+    """A token for exactly these prepared drafts, and when it expires. Only its hash is kept."""
+    _remove_expired()
+    token = secrets.token_hex(12)
+    expires = clock.now().replace(microsecond=0) + LIFETIME
+    approval = Approval(purpose, expires, list(map(_item, drafts)), dict(context or {}))
+    saved = _File(1, approval, _seal(token, approval))
+    write_atomic(_file(token), msgspec.json.encode(saved), private=True)
+    return token, expires
+
+
+def look_up(token: str, purpose: str) -> Approval:
+    """What a token stands for, without spending it."""
+    try:
+        saved = msgspec.json.decode(read_bytes(_file(token)), type=_File)
+    except (OSError, ValueError) as error:
+        raise SkillbackError("that token is unknown, or has been used.", _AGAIN) from error
+    if not hmac.compare_digest(saved.seal.encode(), _seal(token, saved.approval).encode()):
+        raise SkillbackError("that token's file has been changed.", _AGAIN)
+    if saved.approval.purpose != purpose:
+        raise SkillbackError(f"that token is for `skillback {saved.approval.purpose}`.", _AGAIN)
+    if clock.now() > saved.approval.expires:
+        raise SkillbackError("that token has expired.", _AGAIN)
+    return saved.approval
+
+
+def redeem(
+    token: str, purpose: str, drafts: Sequence[Draft], chosen: Sequence[int] | None = None
+) -> Iterator[Receipt]:
+    """Send the drafts, or those at the `chosen` positions, if they are what the token was for.
+
+    The token is spent by the first delivery, and voided by a change. A failure before that
+    leaves it good for another try.
+    """
+    with FileLock(os.path.join(outbox.folder(), "approve.lock"), 300, private=True):
+        approved = look_up(token, purpose).items
+        if len(approved) != len(drafts) or not all(map(_is_unchanged, approved, drafts)):
+            _spend(token)
+            raise SkillbackError(
+                "the text or its destination has changed since that token was given.", _AGAIN
+            )
+        selection = drafts if chosen is None else [drafts[position] for position in chosen]
+        for receipt in send(selection, "token"):
+            _spend(token)
+            yield receipt
+        _spend(token)
+
+
+def _item(draft: Draft) -> Item:
+    return Item(draft.content, draft.earlier.number if draft.earlier else None)
+
+
+def _is_unchanged(approved: Item, draft: Draft) -> bool:
+    return approved.content == draft.content if draft.arrived else approved == _item(draft)
+
+
+def _seal(token: str, approval: Approval) -> str:
+    content = msgspec.json.encode(approval, order="sorted")
+    return hmac.new(_plain(token).encode(errors="replace"), content, "sha256").hexdigest()
+
+
+def _plain(token: str) -> str:
+    return token.strip().lower()
+
+
+def _folder() -> str:
+    return os.path.join(outbox.folder(), "approvals")
+
+
+def _file(token: str) -> str:
+    return os.path.join(_folder(), f"{digest(_plain(token), length=32)}.json")
+
+
+def _spend(token: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(_file(token))
+
+
+def _remove_expired() -> None:
+    # After a day, so that a late try still hears that its token expired.
+    cutoff = (clock.now() - timedelta(days=1)).timestamp()
+    with suppress(OSError), os.scandir(_folder()) as entries:
+        for entry in entries:
+            if entry.stat().st_mtime < cutoff:
+                os.unlink(entry.path)
