@@ -124,7 +124,8 @@ class GitHub:
 
     def _IssueByNumber(self, given):
         issue = self.issues[given["number"] - 1]
-        nodes = [comment for comment in self.comments if comment["on"] == issue["number"]]
+        own = (comment for comment in self.comments if comment["on"] == issue["number"])
+        nodes = [{"body": comment["body"], "url": comment["url"]} for comment in own]
         comments = {"nodes": nodes, "totalCount": len(nodes), "pageInfo": _LAST_PAGE}
         node = {**_node(issue), "comments": comments}
         return {"repository": {"hasIssuesEnabled": self.has_issues, "issue": node}}
