@@ -47,26 +47,39 @@ def proposed_eval(finding_id: str, skill: str, description: str, cause: Cause) -
     if cause.kind == Kind.PROCEDURE:
         prompt = f"Carry out the procedure that starts with {cause.shape.splitlines()[0]}."
     prompt += " Show each command or call that you make, and its result."
+    words = summary(cause), proposed_fix(cause)
+    return written_eval(finding_id, skill, prompt, _checks(skill, cause), words)
+
+
+def written_eval(
+    finding_id: str,
+    skill: str,
+    prompt: str,
+    checks: tuple[list[str], list[str]],
+    problem_and_fix: tuple[str, str],
+    *,
+    should_trigger: bool | None = None,
+) -> dict[str, Any]:
+    """Both forms, from a prompt and the strings that its output must and must not contain."""
     # No output holds a placeholder, so a check for one could never pass, or never fail.
-    wanted, unwanted = (
-        [text for text in texts if not re.search(r"<[\w-]+>", text)]
-        for texts in _checks(skill, cause)
-    )
+    wanted, unwanted = ([t for t in texts if not re.search(r"<[\w-]+>", t)] for texts in checks)
     wanted = wanted or [skill]
+    portable = _portable(finding_id, prompt, wanted, unwanted)
+    if should_trigger is not None:
+        return portable | {"trigger": [{"query": prompt, "should_trigger": should_trigger}]}
+    problem, fix = problem_and_fix
     expectations = [f"The output contains {text}" for text in wanted]
     expectations += [f"The output does not contain {text}" for text in unwanted]
     if not unwanted:
-        expectations.append(f"The run does not show this problem: {summary(cause)}")
+        expectations.append(f"The run does not show this problem: {problem}")
     task = {
         "id": 1,
         "prompt": prompt,
-        "expected_output": f"The task is done at the first try. {proposed_fix(cause)}",
+        "expected_output": f"The task is done at the first try. {fix}",
         "files": [],
         "expectations": expectations,
     }
-    return _portable(finding_id, prompt, wanted, unwanted) | {
-        "task": {"skill_name": skill, "evals": [task]}
-    }
+    return portable | {"task": {"skill_name": skill, "evals": [task]}}
 
 
 def _trigger_eval(finding_id: str, skill: str, job: str, cause: Cause) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def print_finding(finding: Finding, scope: Scope, *, name: str = "", quotes: int
     title = one_line(
         f"{name}: {finding.summary}" if name else finding.summary[:1].upper() + finding.summary[1:]
     )
-    rest = f" · {finding.confidence} · {count(finding.cost.sessions, 'session')}"
+    rest = f" · {finding.rating} · {count(finding.cost.sessions, 'session')}"
     rating: list[Span] = [
         Styled(finding.severity, _SEVERITY_STYLES.get(finding.severity, "")),
         rest,

@@ -21,7 +21,7 @@ def print_report(diagnosis: Diagnosis) -> None:
             continue
         sessions = count(finding.cost.sessions, "session")
         blocks.append(f"## {markdown_text(finding.skill)}: {_sentence(finding.summary)}")
-        blocks.append(f"{finding.severity} · {finding.confidence} · {sessions} · `{finding.id}`")
+        blocks.append(f"{finding.severity} · {finding.rating} · {sessions} · `{finding.id}`")
         if finding.location:
             blocks.append(markdown_code(place(finding, diagnosis.scope)))
             blocks.append(markdown_block("\n".join(diff_lines(finding)), "diff"))

@@ -33,7 +33,7 @@ def excerpts(
     found: dict[str, Excerpt] = {}
     signals = [item for item in finding.basis.signals if not hosts or item[0] in hosts]
     for name, signal in signals[::-1][:_SIGNALS_TRIED]:
-        for event in _events(scope, name, signal.session):
+        for event in session_events(scope, name, signal.session):
             if isinstance(event, Call | Prompt) and event.id == signal.id.rstrip("!?"):
                 call, text = _quote(event)
                 if text:
@@ -44,7 +44,7 @@ def excerpts(
     return list(found.values())
 
 
-def _events(scope: Scope, name: str, session: str) -> Iterator[Event]:
+def session_events(scope: Scope, name: str, session: str) -> Iterator[Event]:
     rows = with_index(
         scope.index_path,
         lambda index: queries.sources_of_session(index, name, session),

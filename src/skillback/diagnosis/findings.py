@@ -16,6 +16,7 @@ from skillback.common.clock import instant
 from skillback.common.digest import digest
 from skillback.diagnosis import placing
 from skillback.diagnosis.history import History
+from skillback.diagnosis.reviewed import with_reviews
 from skillback.diagnosis.sources import provenance_as_loaded
 from skillback.model.facts import Cause, Line, Proof, Result, SignalRow
 from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally, Use
@@ -67,7 +68,7 @@ def findings_and_leads(history: History) -> list[Finding]:
         for use in finding.basis.uses:
             use.blamed |= not finding.is_lead and finding.status != "dismissed"
     found += _procedure_leads(history)
-    return sorted(found, key=_rank)
+    return sorted(with_reviews(history, found), key=_rank)
 
 
 def _rank(finding: Finding) -> tuple[object, ...]:

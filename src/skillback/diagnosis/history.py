@@ -16,6 +16,7 @@ from skillback.hosts.registry import PACKAGES, host
 from skillback.index import queries
 from skillback.index.database import Index
 from skillback.index.queries import Key
+from skillback.index.reviews import reviews
 from skillback.model.facts import (
     FailureRow,
     ProcedureRow,
@@ -25,6 +26,7 @@ from skillback.model.facts import (
     UseRow,
 )
 from skillback.model.findings import Use
+from skillback.model.reviews import Review
 from skillback.model.skills import Skill
 
 _USES_TO_TELL_NOISE = 3
@@ -45,6 +47,7 @@ class History:
     procedures: list[ProcedureRow]
     texts: dict[str, str]
     dismissed: set[str]
+    reviews: list[Review]
 
 
 def load(index: Index, scope: Scope) -> History:
@@ -68,6 +71,7 @@ def load(index: Index, scope: Scope) -> History:
         versions = (row.version for row in all_uses.values() if row.version and row.at >= start)
         texts = queries.texts(index, versions)
         dismissed = queries.dismissed(index)
+        agents_findings = reviews(index)
 
     rows = sorted(
         (item for item in all_uses.items() if in_scope(item[1].session, item[1].project)),
@@ -117,6 +121,7 @@ def load(index: Index, scope: Scope) -> History:
         [row for row in procedures.values() if row.session in session_ids],
         texts,
         dismissed,
+        agents_findings,
     )
 
 

@@ -16,9 +16,12 @@ from skillback.analysis.evals import proposed_eval
 from skillback.analysis.kinds import Kind
 from skillback.common.digest import digest
 from skillback.diagnosis.findings import NEW_SKILL
+from skillback.diagnosis.reviewed import eval_of
 from skillback.model.facts import Cause, Line
 from skillback.model.findings import Basis, Finding, Location
+from skillback.model.reviews import AgentFinding
 from skillback.model.skills import Skill
+from skillback.privacy.strict_prose import vet_prose
 from skillback.privacy.strict_words import NEW_VALUE, NOTHING, VALUE, Published, Vetter
 
 SKILL_FILE = "SKILL.md"
@@ -84,7 +87,7 @@ def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
     if SKILL_FILE in published.texts:
         name, description = _published_name(basis.skill, name), basis.skill.description
         description = description if published.has_phrase(description) else ""
-    cause = _vetted(basis.cause, vetter)
+    cause = Cause(Kind.OTHER) if basis.review else _vetted(basis.cause, vetter)
     file = basis.cause.file or SKILL_FILE
     location, replacement, edits = None, None, []
     if (place := finding.location) and published.has_line(file, place.text):
@@ -97,7 +100,7 @@ def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
             for line in basis.edits
             if published.has_line(file, line.text)
         ]
-    return Finding(
+    found = Finding(
         id=finding.id,
         skill=name,
         source_repo=finding.source_repo if published is not NOTHING else None,
@@ -128,6 +131,21 @@ def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
             clean_uses=basis.clean_uses,
             needed_uses=basis.needed_uses,
         ),
+    )
+    return _in_the_agents_words(found, basis.review, vetter) if basis.review else found
+
+
+def _in_the_agents_words(found: Finding, review: AgentFinding, vetter: Vetter) -> Finding:
+    vetter.accept(found.skill)
+    said = review.reworded(lambda text: vet_prose(text, vetter))
+    said = replace(said, skill=found.skill, sessions=[])
+    return replace(
+        found,
+        summary=said.summary,
+        evidence=said.evidence,
+        proposed_fix=said.proposed_fix,
+        proposed_eval=eval_of(found.id, found.skill, said),
+        basis=replace(found.basis, review=said),
     )
 
 

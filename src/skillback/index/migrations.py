@@ -69,4 +69,14 @@ MIGRATIONS: list[tuple[str, str]] = [
         CREATE TABLE dismissals (finding TEXT PRIMARY KEY, at REAL NOT NULL);
         """,
     ),
+    (
+        "reviews",
+        """
+        CREATE TABLE reviews (  -- agents' findings, with a row for each session
+            finding TEXT NOT NULL, session TEXT NOT NULL,
+            review TEXT NOT NULL,  -- JSON
+            PRIMARY KEY (finding, session)
+        );
+        """,
+    ),
 ]

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from skillback.common.clock import rfc3339
 from skillback.model.facts import Cause, Line, SignalRow
+from skillback.model.reviews import AgentFinding
 from skillback.model.skills import Skill
 
 Status = Literal["open", "edited", "fixed", "dismissed"]
@@ -95,6 +96,7 @@ class Basis(Struct, kw_only=True):
     edits: list[Line]  # the fix, with 0-based lines of that file; empty unless it applies
     clean_uses: int = 0  # since the last evidence
     needed_uses: int = 0  # before it counts as fixed
+    review: AgentFinding | None = None  # if the user's agent wrote it, and not the templates
 
 
 class Finding(Struct, kw_only=True):
@@ -124,6 +126,11 @@ class Finding(Struct, kw_only=True):
     def is_lead(self) -> bool:
         return self.confidence == "Possible"
 
+    @property
+    def rating(self) -> str:
+        """The confidence, and whose it is."""
+        return self.confidence + (", agent-reviewed" if self.basis.review else "")
+
     def to_json(self, *, local: bool = True) -> dict[str, Any]:
         """Without `local`, only the fields of a report to the skill's author."""
         fields = {
@@ -148,6 +155,7 @@ class Finding(Struct, kw_only=True):
             "location": place and {"file": place.file, "line": place.line, "text": place.text},
             "replacement": self.replacement,
             "status": self.status,
+            "agent_reviewed": self.basis.review is not None,
             "cost": {name: getattr(cost, name) for name in cost.__struct_fields__},
             "last_seen": rfc3339(self.last_seen),
         }

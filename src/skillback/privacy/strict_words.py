@@ -56,8 +56,14 @@ class Vetter:
     def __init__(self, published: Published, accepted: Collection[str] = ()) -> None:
         self.published = published
         self.withheld: dict[str, str] = {}  # each word that was left out, with its placeholder
-        self._accepted = frozenset(accepted)
-        self._accepted_words = frozenset(WORD.findall(" ".join(accepted)))
+        self._accepted: set[str] = set()
+        self._accepted_words: set[str] = set()
+        for text in accepted:
+            self.accept(text)
+
+    def accept(self, text: str) -> None:
+        self._accepted.add(text)
+        self._accepted_words.update(WORD.findall(text))
 
     def allows(self, word: str) -> bool:
         return (

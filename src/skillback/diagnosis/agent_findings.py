@@ -1,0 +1,188 @@
+"""Taking findings back from the user's agent: read them, check them, keep them."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from skillback.common.clock import now
+from skillback.common.digest import digest
+from skillback.common.errors import SkillbackError
+from skillback.common.files import decode
+from skillback.common.text import listing, one_line
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.findings import NEW_SKILL
+from skillback.diagnosis.repetition import Transcripts
+from skillback.diagnosis.reviewed import as_finding, text_version
+from skillback.index import reviews
+from skillback.index.database import with_index
+from skillback.model.findings import Finding
+from skillback.model.reviews import AgentFinding, AgentFindings, Review
+from skillback.model.skills import Skill
+from skillback.privacy.scrub import scrub_secrets, scrub_text, secret_categories
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+MAX_BYTES = 2**20
+_WAY_OUT = "Nothing was kept. `skillback reflect --schema` prints the format."
+_SESSIONS_COMPARED = 12
+
+
+def findings_schema() -> dict[str, Any]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return dialect | msgspec.json.schema(AgentFindings)
+
+
+def parse_findings(data: bytes, origin: str) -> list[AgentFinding]:
+    """`origin` names the file in errors, which never repeat a value from it."""
+    try:
+        given = json.loads(decode(data))
+    except (ValueError, RecursionError) as error:
+        place = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise SkillbackError(f"{origin}{place}: not valid JSON.", _WAY_OUT) from error
+    given = {"findings": given} if isinstance(given, list) else given
+    listed = given.get("findings") if isinstance(given, dict) else None
+    for finding in listed if isinstance(listed, list) else ():
+        _drop_what_we_derive(finding)
+    try:
+        return msgspec.convert(given, AgentFindings).findings
+    except (msgspec.ValidationError, UnicodeError) as error:
+        problem = re.sub(r"Invalid enum value .*?(?= - at |$)", "Not a known value", str(error))
+        problem = scrub_secrets(one_line(problem))[:300]
+        raise SkillbackError(f"{origin}: {problem}.", _WAY_OUT) from error
+
+
+def _drop_what_we_derive(finding: object) -> None:
+    """So that a lead from `--evidence` can be edited and handed back as it is."""
+    if isinstance(finding, dict):
+        finding.pop("sourceRepo", None)
+        if isinstance(given := finding.get("proposedEval"), dict):
+            for name in ("id", "task", "trigger"):
+                given.pop(name, None)
+
+
+def accept_findings(
+    diagnosis: Diagnosis,
+    given: Sequence[AgentFinding],
+    warn: Warn,
+    *,
+    origin: str = "the findings",
+    sessions: Sequence[str] = (),
+) -> list[Finding]:
+    """Check all, then keep all, and return them. `sessions` are those that were under review."""
+    transcripts = Transcripts(diagnosis)
+    checked: list[tuple[Review, Finding | None]] = []
+    problems: list[str] = []
+    proven: list[Finding] = []
+    for number, said in enumerate(given, 1):
+        try:
+            _refuse_secrets(said)
+            lead = diagnosis.finding(said.id) if said.id else None
+            if lead and not lead.is_lead and not lead.basis.review:
+                warn(f"{origin}, finding {number}: {lead.id} is proven, and stays as it is.")
+                proven.append(lead)
+            else:
+                checked.append((_review(diagnosis, said, lead, sessions, transcripts), lead))
+        except SkillbackError as error:
+            problems.append(f"{origin}, finding {number}: {error.message}")
+    if problems:
+        raise SkillbackError(
+            "\n".join(problems),
+            "Nothing was kept. Say it in your own words, with no quote, name or value, and hand"
+            " the file in again.",
+        )
+    new = [review for review, _ in checked]
+    with_index(diagnosis.scope.index_path, lambda index: reviews.save(index, new), warn)
+    kept = {review.id: as_finding(review, diagnosis.history, lead) for review, lead in checked}
+    return [*proven, *filter(None, kept.values())]
+
+
+def texts_of(said: AgentFinding) -> dict[str, str]:
+    texts = {"summary": said.summary, "evidence": said.evidence, "proposedFix": said.proposed_fix}
+    if given := said.proposed_eval:
+        texts["proposedEval"] = "\n".join(
+            (given.prompt, *given.must_contain, *given.must_not_contain)
+        )
+    return texts
+
+
+def _refuse_secrets(said: AgentFinding) -> None:
+    named = {"skill": said.skill, "id": said.id or ""}
+    for field, text in (named | texts_of(said)).items():
+        if categories := secret_categories(text):
+            raise SkillbackError(f"{field} holds a secret ({listing(categories)}).")
+
+
+def _review(
+    diagnosis: Diagnosis,
+    said: AgentFinding,
+    lead: Finding | None,
+    under_review: Sequence[str],
+    transcripts: Transcripts,
+) -> Review:
+    skill = _skill(diagnosis, said, lead)
+    used_in = [use.session for use in diagnosis.uses if use.skill_key == skill.key]
+    sessions = _sessions(diagnosis, said, lead, under_review, used_in)
+    compared = [*sessions, *under_review, *used_in[::-1][:_SESSIONS_COMPARED]]
+    for field, text in texts_of(said).items():
+        if why := transcripts.repeated_by(text, list(dict.fromkeys(compared)), skill):
+            raise SkillbackError(f"{field} {why}.")
+    lines = (skill.text or "").split("\n")
+    if said.line and skill.text is not None and said.line > len(lines):
+        raise SkillbackError(f"the skill has no line {said.line}.")
+    # Only a failure of the skill's own line or script confirms, and that is ours to see.
+    is_confirmable = lead is not None and lead.basis.cause.in_text
+    is_capped = said.confidence == "Confirmed" and not is_confirmable
+    kept = replace(
+        said.reworded(lambda text: one_line(scrub_text(text)[0])),
+        skill=skill.name,
+        id=None,
+        confidence="Likely" if is_capped else said.confidence,
+        sessions=sessions,
+    )
+    kept.summary = kept.summary.rstrip(".")
+    words = " ".join(re.findall(r"\w+", kept.summary.lower()))
+    return Review(
+        id=lead.id if lead else digest(skill.key, said.pattern, words, length=8),
+        skill_key=skill.key,
+        at=now().timestamp(),
+        version=text_version(skill),
+        line_text=scrub_secrets(lines[said.line - 1]) if said.line and skill.text else "",
+        finding=kept,
+    )
+
+
+def _skill(diagnosis: Diagnosis, said: AgentFinding, lead: Finding | None) -> Skill:
+    if said.skill == NEW_SKILL and not any(h.name == NEW_SKILL for h in diagnosis.skills):
+        named = [Skill(key=NEW_SKILL, name=NEW_SKILL)]
+    elif lead and said.skill == lead.skill:
+        return lead.basis.skill
+    else:
+        named = [health.skill for health in diagnosis.skills_named(said.skill)]
+    if lead and lead.basis.skill.key not in (skill.key for skill in named):
+        raise SkillbackError(f"{lead.id} is about {lead.skill}, and not about {said.skill}.")
+    return lead.basis.skill if lead else named[0]
+
+
+def _sessions(
+    diagnosis: Diagnosis,
+    said: AgentFinding,
+    lead: Finding | None,
+    under_review: Sequence[str],
+    used_in: list[str],
+) -> list[str]:
+    rows = sorted(diagnosis.history.sessions.values(), key=lambda row: row.ended)
+    if not {row.id for row in rows}.issuperset(said.sessions):
+        raise SkillbackError("sessions names one that is not in the window.")
+    sessions = said.sessions or (lead.sessions if lead else [])
+    sessions = sessions or [session for session in under_review if session in used_in][-1:]
+    sessions = sessions or list(under_review[-1:]) or used_in[-1:] or [row.id for row in rows[-1:]]
+    if not sessions:
+        raise SkillbackError("there is no session in the window for it to be about.")
+    return list(dict.fromkeys(sessions))

@@ -1,0 +1,102 @@
+"""Whether a text repeats a transcript."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.excerpts import session_events
+from skillback.diagnosis.published import published_text
+from skillback.model.events import Call, Prompt, Reply
+from skillback.model.skills import Skill
+from skillback.privacy.strict_prose import is_ordinary
+from skillback.privacy.strict_words import WORD, Published, Vetter
+
+_RUN = 7  # words in a row; fewer meet by chance
+_SHORTEST_PROMPT = 4
+_SHORTEST_NAME = 4
+_PLAIN_WORD = re.compile(r"\w+")
+# The review itself is in the transcript too, when an agent reviews the session that it is in.
+_PART_OF_A_REVIEW = re.compile(r"\bskillback\b.{0,40}\b(?:reflect|triage)\b|proposedFix")
+
+
+class _Session:
+    def __init__(self, texts: list[tuple[str, str]]) -> None:
+        self.everything = "\n".join(_plain(text) for _, text in texts)
+        self.prompts = [_plain(text) for kind, text in texts if kind == "prompt"]
+        self.content = "\n".join(text for kind, text in texts if kind != "agent").lower()
+
+
+class Transcripts:
+    """Reads each session once."""
+
+    def __init__(self, diagnosis: Diagnosis) -> None:
+        self._diagnosis = diagnosis
+        self._sessions: dict[str, _Session] = {}
+        self._known: dict[str, Published] = {}
+
+    def repeated_by(self, text: str, sessions: Sequence[str], skill: Skill) -> str:
+        """How it does, as the end of a sentence, or nothing. The skill's own words are free."""
+        known = self._known_text(skill)
+        plain, free, vetter = _plain(text), _plain(known.text), Vetter(known)
+        words = plain.split()
+        runs = [f" {' '.join(words[at : at + _RUN])} " for at in range(len(words) - _RUN + 1)]
+        runs = [run for run in runs if run not in free]
+        names = [
+            word
+            for word in WORD.findall(text)
+            if len(word) >= _SHORTEST_NAME and not vetter.allows(word)
+            if not is_ordinary(word.lower()) and _plain(word) not in free
+        ]
+        if any(len(session) > 7 and session in text for session in sessions):
+            return "holds a session's id"
+        for session in map(self._session, sessions):
+            whole = [
+                p for p in session.prompts if p.count(" ") > _SHORTEST_PROMPT and p not in free
+            ]
+            if any(run in session.everything for run in runs) or any(p in plain for p in whole):
+                return "repeats a transcript word for word"
+            for name in names:
+                if re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", session.content):
+                    return f"repeats {name!r} from a prompt or a tool's output"
+        return ""
+
+    def _known_text(self, skill: Skill) -> Published:
+        """The skill's files and versions, and what we have said about it ourselves."""
+        if skill.key not in self._known:
+            diagnosis = self._diagnosis
+            versions = {use.version for use in diagnosis.uses if use.skill_key == skill.key}
+            texts = [diagnosis.history.texts.get(version or "", "") for version in versions]
+            texts += [skill.text or "", published_text(skill, diagnosis.scope.home).text]
+            texts += [health.name for health in diagnosis.skills]
+            for ours in (*diagnosis.findings, *diagnosis.leads):
+                if ours.basis.skill.key == skill.key:
+                    texts += [ours.summary, ours.evidence, ours.proposed_fix]
+            self._known[skill.key] = Published({"": "\n".join(texts)})
+        return self._known[skill.key]
+
+    def _session(self, session: str) -> _Session:
+        if session not in self._sessions:
+            self._sessions[session] = _Session(list(self._texts(session)))
+        return self._sessions[session]
+
+    def _texts(self, session: str) -> Iterator[tuple[str, str]]:
+        is_reviewing = False
+        for host in [host for host, other in self._diagnosis.history.sessions if other == session]:
+            for event in session_events(self._diagnosis.scope, host, session):
+                if isinstance(event, Prompt):
+                    is_reviewing = False
+                    yield "prompt", event.text
+                elif isinstance(event, Reply) and not is_reviewing:
+                    yield "agent", event.text
+                elif isinstance(event, Call):
+                    if _PART_OF_A_REVIEW.search(f"{event.target}\n{event.output}"):
+                        is_reviewing = True
+                    else:
+                        yield "agent", event.target
+                        yield "output", event.output
+
+
+def _plain(text: str) -> str:
+    return f" {' '.join(_PLAIN_WORD.findall(text.lower()))} "

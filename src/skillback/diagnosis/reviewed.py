@@ -1,0 +1,130 @@
+"""Agents' findings, among those that were detected."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from skillback.analysis.evals import written_eval
+from skillback.analysis.kinds import Kind
+from skillback.analysis.versions import version_of
+from skillback.common.clock import instant
+from skillback.diagnosis.history import History
+from skillback.model.facts import Cause
+from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally
+from skillback.model.reviews import AgentEval, AgentFinding, Review
+from skillback.model.skills import Skill
+
+_CLEAN_USES = 3
+_USUAL_CATEGORY = {
+    "advertised-feature-failed": "wrong-or-stale-guidance",
+    "repeated-command-loop": "wrong-or-stale-guidance",
+    "workaround-chain": "missing-case",
+    "stale-guidance": "wrong-or-stale-guidance",
+    "scope-boundary-blind-spot": "missing-detail",
+    "unclear-routing": "unclear-routing",
+    "trigger-miss": "trigger-problem",
+    "false-trigger": "trigger-problem",
+}
+
+
+def with_reviews(history: History, detected: list[Finding]) -> list[Finding]:
+    """A review takes the place of its lead, until the sessions prove that lead by themselves."""
+    found = {finding.id: finding for finding in detected}
+    for review in history.reviews:
+        lead = found.get(review.id)
+        if (lead is None or lead.is_lead) and (finding := as_finding(review, history, lead)):
+            found[review.id] = finding
+            for use in lead.basis.uses if lead else ():
+                use.blamed |= not finding.is_lead and finding.status != "dismissed"
+    return list(found.values())
+
+
+def as_finding(review: Review, history: History, lead: Finding | None) -> Finding | None:
+    """None if no session of it is in the scope."""
+    said = review.finding
+    ended = {row.id: row.ended for row in history.sessions.values() if row.id in said.sessions}
+    if not ended:
+        return None
+    skill = history.skills.get(review.skill_key) or Skill(key=review.skill_key, name=said.skill)
+    all_uses = [use for use in history.uses.values() if use.skill_key == skill.key]
+    uses = [use for use in all_uses if use.session in ended]
+    basis = Basis(
+        skill=skill,
+        cause=Cause(Kind.OTHER),
+        tally=Tally(len(ended), len(uses), len(all_uses), 0),
+        signals=[],
+        uses=uses,
+        version=uses[-1].version if uses else None,
+        path="",
+        edits=[],
+    )
+    basis = replace(lead.basis if lead else basis, review=said)
+    location = _location(review, skill, history) or (lead.location if lead else None)
+    status: Status = lead.status if lead else "open"
+    if not lead and _was_edited(review, skill):
+        later = [use for use in all_uses if use.started_at.timestamp() > review.at]
+        clean = [
+            u for u in later if u.version != review.version and not u.failed_calls + u.pushback
+        ]
+        basis.clean_uses, basis.needed_uses = len(clean), _CLEAN_USES
+        status = "fixed" if len(clean) >= _CLEAN_USES else "edited"
+    return Finding(
+        id=review.id,
+        skill=skill.name,
+        source_repo=lead.source_repo if lead else None,
+        severity=said.severity,
+        confidence=said.confidence,
+        outcome=said.outcome,
+        pattern=said.pattern,
+        category=said.category or _USUAL_CATEGORY[said.pattern],
+        summary=said.summary,
+        evidence=said.evidence,
+        proposed_fix=said.proposed_fix,
+        proposed_eval=eval_of(review.id, skill.name, said),
+        sessions=lead.sessions if lead else sorted(ended, key=ended.__getitem__),
+        location=location,
+        replacement=None,
+        status="dismissed" if review.id in history.dismissed else status,
+        cost=lead.cost if lead else Cost(len(ended), len(uses), 0, 0),
+        last_seen=lead.last_seen if lead else instant(max(ended.values())),
+        basis=replace(basis, edits=[]),
+    )
+
+
+def eval_of(finding_id: str, skill: str, said: AgentFinding) -> dict[str, Any]:
+    given = said.proposed_eval or AgentEval(f"Use the {skill} skill for its usual task.")
+    is_trigger = (said.category or _USUAL_CATEGORY[said.pattern]) == "trigger-problem"
+    return written_eval(
+        finding_id,
+        skill,
+        given.prompt,
+        (given.must_contain, given.must_not_contain),
+        (said.summary, said.proposed_fix),
+        should_trigger=said.pattern == "trigger-miss" if is_trigger else None,
+    )
+
+
+def _location(review: Review, skill: Skill, history: History) -> Location | None:
+    if not review.line_text:
+        return None
+    lines = enumerate((skill.text or "").split("\n"), 1)
+    same = [number for number, line in lines if line == review.line_text]
+    given = review.finding.line or 0
+    number = min(same, key=lambda number: abs(number - given), default=given)
+    return Location(
+        history.scope.shown(skill.file), number if skill.text else None, review.line_text
+    )
+
+
+def text_version(skill: Skill) -> str | None:
+    return None if skill.text is None else version_of(skill.body)
+
+
+def _was_edited(review: Review, skill: Skill) -> bool:
+    if skill.text is None:
+        return False
+    if review.line_text and review.line_text not in skill.text:
+        return True
+    return text_version(skill) != review.version

@@ -1,0 +1,88 @@
+import json
+
+import msgspec
+import pytest
+
+from skillback.common.clock import parse_window
+from skillback.common.errors import SkillbackError
+from skillback.common.home import Home
+from skillback.diagnosis.agent_findings import accept_findings, parse_findings
+from skillback.diagnosis.diagnose import diagnose
+from skillback.diagnosis.scope import Scope
+from skillback.diagnosis.strict import strict
+
+SAID = {
+    "skill": "notes",
+    "pattern": "scope-boundary-blind-spot",
+    "confidence": "Confirmed",
+    "summary": "It skips changes that were merged without a tag.",
+    "evidence": "The user had to point out two entries that it didn't list.",
+    "proposedFix": "Tell the agent to run `git log --merges` as well.",
+    "line": 6,
+}
+
+
+def hand_in(**changes):
+    diagnosis = diagnose(Scope(Home(), parse_window("all")), print)
+    given = parse_findings(json.dumps({"findings": [SAID | changes]}).encode(), "found.json")
+    return accept_findings(diagnosis, given, print)
+
+
+@pytest.fixture
+def session(home):
+    file = home.skill("notes", "List every change since the last tag.")
+    session = home.claude().prompt("write the notes for the Zanzibar launch of the spring line")
+    return session.load(file).shell("git log", "abc fix").say("Done.").save()
+
+
+def test_it_is_listed_as_agent_reviewed_until_it_is_dismissed_or_forgotten(home, session):
+    (kept,) = hand_in()
+    (listed,) = home.report()["findings"]
+    assert (listed["id"], listed["confidence"]) == (kept.id, "Likely")
+    assert listed["agent_reviewed"] and listed["sessions"] == [session.id]
+    assert listed["location"]["text"] == "List every change since the last tag."
+    assert "agent-reviewed" in home.run("report").out
+    assert "agent-reviewed" in home.run("show", "notes").out
+    assert home.run("dismiss", kept.id).code == 0
+    assert home.report()["findings"][0]["status"] == "dismissed"
+    assert home.run("forget", "--session", session.id, "--yes").code == 0
+    assert b"without a tag" not in (home.state / "index.db").read_bytes()
+
+
+def test_an_edit_of_the_skill_changes_its_status(home, session):
+    hand_in()
+    home.skill("notes", "List every change since the last release.")
+    assert home.report()["findings"][0]["status"] == "edited"
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [
+        ({"evidence": "Asked to WRITE the notes for the zanzibar launch."}, "word for word"),
+        ({"evidence": "It missed Zanzibar."}, "repeats 'Zanzibar'"),
+        ({"evidence": "It used " + "ghp_" + "aB3dE6" * 6}, "secret (github-token)"),
+        ({"skill": "nope"}, "no skill named"),
+        ({"pattern": "ghp_" + "aB3dE6" * 6}, "$.findings[0].pattern"),
+        ({"line": 99}, "no line 99"),
+        ({"sumary": "x"}, "sumary"),
+    ],
+)
+def test_what_is_refused_is_not_kept(home, session, changes, why):
+    with pytest.raises(SkillbackError) as refusal:
+        hand_in(**changes)
+    assert why in str(refusal.value) and "aB3dE6" not in str(refusal.value)
+    assert home.report()["findings"] == []
+
+
+def test_an_agent_may_review_the_session_in_which_it_writes_the_findings(home, session):
+    session.prompt("now review it").shell("skillback reflect notes --evidence", "{}")
+    session.say(SAID["evidence"]).shell(f"cat > f.json <<EOF\n{json.dumps(SAID)}\nEOF").save()
+    assert len(hand_in()) == 1
+
+
+def test_strict_text_keeps_ordinary_words_and_no_name(home, session):
+    (kept,) = hand_in(summary="Priya saw it skip billing-svc-eu in /srv/app on `ssh kraken7`")
+    found = strict(kept)
+    assert found.summary == "<word> saw it skip <word> in <word> on `ssh <value>`"
+    assert (found.evidence, found.proposed_fix) == (SAID["evidence"], SAID["proposedFix"])
+    assert "Priya" not in msgspec.json.encode(found).decode()
