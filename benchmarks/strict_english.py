@@ -1,12 +1,14 @@
 """Write the list of ordinary words that an agent's sentences may keep in strict text.
 
-    python benchmarks/strict_english.py
+    python benchmarks/strict_english.py catalog.jsonl
 
 A word is ordinary if prose writes it in lower case, between two other words, in several files of
-the running Python's standard library or of this project. That leaves out names.
+the running Python's standard library, of this project, or of the public skills in the catalog that
+benchmarks/routing.py reads. That leaves out names.
 """
 
 import re
+import sys
 import sysconfig
 import textwrap
 from collections import Counter
@@ -25,7 +27,9 @@ lint linter login manual manually markdown migrate migration mislead misread mon
 outdated overlook pipeline plan plugin prerequisite publish pushback rebase redo refactor reject
 repository retry revert review rollback routing scaffold schema screenshot skill spreadsheet stale
 subagent subfolder summarise summarize task template tense terse twice unclear undo unrelated
-unresolved unwanted vague verbose wording workaround workflow workspace"""
+unresolved unwanted vague verbose wording workaround workflow workspace
+began begun broke brought came chose drew fell felt forgot gave grew heard knew led meant met ran
+said sat saw sought spent stood stuck taught thought threw told took understood went wrote"""
 
 
 def main():
@@ -35,6 +39,8 @@ def main():
         if not {"site-packages", "test", "tests"} & set(file.relative_to(library).parts):
             prose = "\n".join(PROSE.findall(file.read_text(errors="replace")))
             seen.update(set(IN_A_SENTENCE.findall(prose)))
+    for skill in Path(sys.argv[1]).read_text().split("\n"):
+        seen.update(set(IN_A_SENTENCE.findall(skill.replace("\\n", "\n"))))
     for file in [*ROOT.glob("docs/*.md"), *ROOT.glob("src/skillback/analysis/*.py")]:
         text = file.read_text()
         prose = text if file.suffix == ".md" else "\n".join(PROSE.findall(text))

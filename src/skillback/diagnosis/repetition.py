@@ -14,7 +14,7 @@ from skillback.privacy.strict_prose import is_ordinary
 from skillback.privacy.strict_words import WORD, Published, Vetter
 
 _RUN = 7  # words in a row; fewer meet by chance
-_SHORTEST_PROMPT = 4
+_SHORTEST_PROMPT = 5
 _SHORTEST_NAME = 4
 _PLAIN_WORD = re.compile(r"\w+")
 # The review itself is in the transcript too, when an agent reviews the session that it is in.
@@ -24,7 +24,8 @@ _PART_OF_A_REVIEW = re.compile(r"\bskillback\b.{0,40}\b(?:reflect|triage)\b|prop
 class _Session:
     def __init__(self, texts: list[tuple[str, str]]) -> None:
         self.everything = "\n".join(_plain(text) for _, text in texts)
-        self.prompts = [_plain(text) for kind, text in texts if kind == "prompt"]
+        prompts = (_plain(text) for kind, text in texts if kind == "prompt")
+        self.prompts = [text for text in prompts if len(text.split()) >= _SHORTEST_PROMPT]
         self.content = "\n".join(text for kind, text in texts if kind != "agent").lower()
 
 
@@ -52,9 +53,7 @@ class Transcripts:
         if any(len(session) > 7 and session in text for session in sessions):
             return "holds a session's id"
         for session in map(self._session, sessions):
-            whole = [
-                p for p in session.prompts if p.count(" ") > _SHORTEST_PROMPT and p not in free
-            ]
+            whole = [p for p in session.prompts if p not in free]
             if any(run in session.everything for run in runs) or any(p in plain for p in whole):
                 return "repeats a transcript word for word"
             for name in names:

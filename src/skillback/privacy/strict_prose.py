@@ -11,7 +11,7 @@ from skillback.privacy.strict_words import OUR_PLACEHOLDER, WORD, Vetter
 
 _PIECE = re.compile(rf"`(?P<code>[^`]+)`|{OUR_PLACEHOLDER.pattern}|(?P<text>[^\s`]+)")
 _TYPOGRAPHY = str.maketrans(
-    {"’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "–": "-", "…": "."}
+    {"→": " to ", "’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "–": "-", "…": "."}
 )
 _ADDRESS = re.compile(r"^\W*[/~\\]\w|\w://|^\W*[A-Za-z]:[/\\]")
 _CONTRACTION = re.compile(r"(?<=[a-z])(?:n't|'(?:s|t|d|ll|re|ve))\b")
