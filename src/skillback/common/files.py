@@ -95,7 +95,8 @@ def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) 
     folder, name = os.path.split(target)
     temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    mode = 0o600 if private else 0o666
+    # The target may be stricter than the umask, so its replacement starts out closed.
+    mode = 0o600 if private or os.path.exists(target) else 0o666
     try:
         make_folder(folder, private=private)
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
