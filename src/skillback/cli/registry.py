@@ -14,6 +14,10 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Tell the author": {
         "scrub": "Remove secrets and private details from a file",
     },
+    "Lessons": {
+        "metrics": "Invocations, outcomes and signals, with a weekly trend",
+        "event": "Record how a skill's run went",
+    },
     "Adapt": {
         "feedback": "Detect pushback in a prompt",
     },
