@@ -147,7 +147,7 @@ def test_every_format_of_the_index_opens_whole(home, sample):
     database.close()
     result = home.run("report", "--json", "--since", "all")
     (finding,) = result.json["findings"]
-    assert (finding["id"], finding["status"]) == ("FINDING_ID", "dismissed")
+    assert (finding["id"], finding["status"]) == ("238b9c94", "dismissed")
     assert finding["replacement"] == "Run `./db.sh upgrade`."
     assert [(s["name"], s["uses"], s["pushback"]) for s in result.json["skills"]] == [("db", 1, 1)]
     assert result.err == ""

@@ -151,13 +151,13 @@ NAMES_A_MISSING_TASK = (
 
 # Words in a command's name that say it exists to find fault.
 CHECK_WORDS = frozenset(
-    "test tests pytest unittest jest vitest mocha rspec phpunit tox nox spec e2e coverage lint"  # noqa: SIM905
+    "test tests pytest unittest jest vitest mocha rspec phpunit tox nox spec e2e coverage lint"
     " linter eslint ruff mypy pyright tsc typecheck flake8 pylint clippy vet shellcheck prettier"
     " biome markdownlint check checks checker validate validator validation verify audit scan"
     " doctor diff compare build compile fmt format ci precommit eval evals health status".split()
 )
 SEARCHES = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "diff", "cmp", "findstr"})
 LOOKS_AROUND = SEARCHES | frozenset(
-    "ls cat head tail find fd test [ [[ which type command stat file wc pwd echo printf cd tree"  # noqa: SIM905
+    "ls cat head tail find fd test [ [[ which type command stat file wc pwd echo printf cd tree"
     " lsof pgrep ps kill pkill sleep du df sort uniq cut tr awk sed nl less true date env".split()
 )

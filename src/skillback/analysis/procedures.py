@@ -17,7 +17,7 @@ _LONGEST = 8
 
 # Everyday work, which needs no instructions.
 _ROUTINE = LOOKS_AROUND | frozenset(
-    "git export set source mkdir rm mv cp touch chmod jq xargs tee python python3 node bash sh"  # noqa: SIM905
+    "git export set source mkdir rm mv cp touch chmod jq xargs tee python python3 node bash sh"
     " open code curl wget basename dirname realpath read local declare unset perl".split()
 )
 _ROUTINE_SHAPE = re.compile(

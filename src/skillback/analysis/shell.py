@@ -27,7 +27,7 @@ _OPTIONS_WITH_A_VALUE = frozenset(
 # How many words after these programs are subcommands. After any other program a word may be a
 # value, so it counts only where a skill's own text has it.
 _SUBCOMMAND_DEPTH = dict.fromkeys(
-    "git go cargo pip pip3 uv poetry brew apt apt-get make just terraform helm kubectl dotnet"  # noqa: SIM905
+    "git go cargo pip pip3 uv poetry brew apt apt-get make just terraform helm kubectl dotnet"
     " gradle gradlew mvn bundle rails rake composer npm pnpm yarn bun deno mise docker podman"
     " systemctl vercel flyctl fly wrangler prisma alembic twine conda".split(),
     1,

@@ -20,7 +20,16 @@ def learn(events: Iterable[Event], host: Host, catalog: Catalog, facts: Facts) -
     session = SessionRow("", "", 0, 0, False)
     try:
         for event in events:
-            if isinstance(event, Thread):
+            # The commonest events come first: this loop runs for every record of every file.
+            if type(event) is Usage and tracker:
+                session.ended = max(session.ended, event.at)
+                tracker.usage(event)
+            elif type(event) is Call and tracker:
+                session.ended = max(session.ended, event.at)
+                tracker.call(event)
+            elif type(event) is Reply and tracker:
+                tracker.reply(event.text)
+            elif isinstance(event, Thread):
                 if event.agent not in trackers:
                     trackers[event.agent] = UseTracker(event, host, catalog, facts)
                 tracker = trackers[event.agent]
@@ -31,24 +40,14 @@ def learn(events: Iterable[Event], host: Host, catalog: Catalog, facts: Facts) -
                 session.project = session.project or event.cwd
             elif isinstance(event, Fork):
                 origins.add(event.origin)
-            elif tracker is None:
-                continue
-            elif isinstance(event, Reply):
-                tracker.reply(event.text)
-            elif isinstance(event, Usage | Call | Prompt | Load):
-                if event.at > session.ended:
-                    session.ended = event.at
-                elif event.at < session.started:
-                    session.started = event.at
-                if isinstance(event, Usage):
-                    tracker.usage(event)
-                elif isinstance(event, Call):
-                    tracker.call(event)
-                elif isinstance(event, Prompt):
+            elif isinstance(event, Prompt | Load) and tracker:
+                session.started = min(session.started, event.at)
+                session.ended = max(session.ended, event.at)
+                if isinstance(event, Prompt):
                     tracker.prompt(event)
                 else:
                     tracker.load(event)
-            else:
+            elif tracker:
                 tracker.interrupt()
     finally:
         for tracker in trackers.values():

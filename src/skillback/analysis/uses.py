@@ -32,7 +32,7 @@ from skillback.model.facts import (
 from skillback.model.skills import Skill
 
 OWN_TEXT = "[skillback]"
-_MAX_WORKED = 40
+_LONGEST_PLAIN_CALL = 400  # a longer one is the agent's own script, and slow to parse
 _MAX_SCRIPTS = 200
 
 
@@ -117,6 +117,8 @@ class UseTracker:
         if earlier and is_switch and conversation.changes_skill(self._reply):
             cause = Cause(Kind.UNCLEAR_ROUTING, use.row.name)
             self._signal(load.id, load.at, earlier.skill, earlier, cause, Proof.THREE_SESSIONS)
+        if any(other.row.skill == use.row.skill for other in self._uses):
+            self._calls.finish()  # what follows is a new attempt, and says nothing about the last
         use.turn = self._turn
         self._uses.append(use)
         self._active, self._late, self._has_acted = use, False, True
@@ -139,7 +141,7 @@ class UseTracker:
                 self._calls.open_incident(
                     session, use, self._late, self._uses, self._turn, self._prompt
                 )
-            elif use and step.worked and len(use.worked) < _MAX_WORKED:
+            elif use and step.worked and len(call.target) < _LONGEST_PLAIN_CALL:
                 use.worked.update(command.program for command in step.commands)
         if call.tool is Tool.SKILL and problem and problem.kind is Kind.FAILED_LOAD:
             self._failed_load(call, problem.subject)
@@ -184,8 +186,7 @@ class UseTracker:
             first, second = sorted(rivals, key=lambda skill: skill.name)[:2]
             cause = Cause(Kind.UNCLEAR_ROUTING, second.name)
             self._signal(f"{prompt.id}?", prompt.at, first, None, cause, Proof.THREE_SESSIONS)
-        cause = conversation.complaint(prompt.text, use) if use else Cause(Kind.PUSHBACK)
-        if pushes_back or cause.kind == Kind.FALSE_TRIGGER:
+        if pushes_back or (use and conversation.is_unwanted(prompt.text, use)):
             latest = self._uses[-1].row.id if self._uses else ""
             thread, words = self.thread, words_digest(prompt.text)
             self._facts.pushbacks.append(
@@ -194,12 +195,16 @@ class UseTracker:
                 )
             )
             if use and not use.judged and not missed:
+                cause = conversation.complaint(prompt.text, use)
                 # After a failed call, that failure is the likelier reason.
                 proof = Proof.REVIEW if use.troubled else Proof.NOT_CHANCE
                 proof = Proof.TWO_SESSIONS if cause.kind == Kind.FALSE_TRIGGER else proof
                 self._signal(prompt.id, prompt.at, use.skill, use, cause, proof)
-        if use and (pushes_back or not conversation.awaits_an_answer(self._reply)):
-            use.judged |= pushes_back or prompt.voice is Voice.TYPED
+        if use and not use.judged:
+            is_reaction = prompt.voice is Voice.TYPED and not conversation.awaits_an_answer(
+                self._reply
+            )
+            use.judged = pushes_back or is_reaction
 
     def _installed(self, names: list[str]) -> list[Skill]:
         named = (self._catalog.named(self._host, name, self.thread.cwd) for name in names[:8])
@@ -227,7 +232,7 @@ class UseTracker:
 
     def _follow_skill_files(self, call: Call, cwd: str) -> None:
         names_a_skill = "skill.md" in call.target.lower()
-        if not names_a_skill and not self._uses:
+        if not names_a_skill and not (self._uses and "skill" in (call.target + cwd).lower()):
             return
         for path in changed_files(call, cwd) if names_a_skill else ():
             if path.lower().endswith("/skill.md"):

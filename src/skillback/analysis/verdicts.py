@@ -68,8 +68,9 @@ def habit(signals: Sequence[SignalRow]) -> tuple[str, str] | None:
 
 
 def outcome(signals: Sequence[SignalRow]) -> str:
-    """How it last ended: by the last signal of the latest use."""
-    return str(signals[-1].result)
+    """How it usually ended. In each use, the last signal tells."""
+    endings = list({signal.use: signal.result for signal in signals}.values())
+    return str(max(reversed(endings), key=endings.count))
 
 
 def severity(cause: Cause, confidence: str, outcome: str) -> str:

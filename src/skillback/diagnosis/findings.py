@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from skillback.analysis import verdicts, wording
 from skillback.analysis.evals import proposed_eval
-from skillback.analysis.kinds import Kind
+from skillback.analysis.kinds import FROM_CONVERSATION, Kind
 from skillback.analysis.procedures import repeated
 from skillback.common.clock import instant
 from skillback.common.digest import digest
@@ -67,8 +67,15 @@ def findings_and_leads(history: History) -> list[Finding]:
         found.append(finding)
         for use in finding.basis.uses:
             use.blamed |= not finding.is_lead and finding.status != "dismissed"
+    found = [finding for finding in found if not _is_explained(finding)]
     found += _procedure_leads(history)
     return sorted(with_reviews(history, found), key=_rank)
+
+
+def _is_explained(lead: Finding) -> bool:
+    """Pushback that only ever followed a proven fault is no second matter."""
+    is_pushback = lead.is_lead and lead.basis.cause.kind in FROM_CONVERSATION
+    return is_pushback and bool(lead.basis.uses) and all(use.blamed for use in lead.basis.uses)
 
 
 def _rank(finding: Finding) -> tuple[object, ...]:

@@ -1,6 +1,6 @@
 """Names that say nothing about a user, because everyone's machine has them."""
 
-# ruff: noqa: SIM905 - a list of words is easier to read and extend as text
+
 
 PROGRAMS = frozenset(
     """ansible apk apt apt-get awk aws az base64 bash bat bazel biome black brew bun bundle bunx

@@ -37,18 +37,25 @@ _CHANGES_SKILL = re.compile(
 )
 _ASKS_WHICH = re.compile(r"\bwhich (?:of (?:these|the|those) )?(?:\w+ )?skills?\b[^.!]*\?")
 _COMMON = frozenset(
-    "that this with from have what your then them they should would want wrong again instead"  # noqa: SIM905
+    "that this with from have what your then them they should would want wrong again instead"
     " always never just only please there their about into when make does didn don't".split()
 )
 
 
+def is_unwanted(text: str, use: Use) -> bool:
+    """The person says that the agent should not have loaded this skill."""
+    said, name = _plain(text), use.row.name.rpartition(":")[2].lower()
+    if use.row.trigger == "user" or ("skill" not in said and name not in said):
+        return False
+    skill = rf"(?:skill|[/$`]{re.escape(name)}|{re.escape(name)}`? skill)"
+    return bool(re.search(_UNWANTED.replace("{skill}", skill), said))
+
+
 def complaint(text: str, use: Use) -> Cause:
     """Which kind of pushback this is, and the line of the skill that it seems to be about."""
-    said = _plain(text)
-    name = re.escape(use.row.name.rpartition(":")[2].lower())
-    unwanted = _UNWANTED.replace("{skill}", rf"(?:skill|[/$`]{name}|{name}`? skill)")
-    if use.row.trigger != "user" and re.search(unwanted, said):
+    if is_unwanted(text, use):
         return Cause(Kind.FALSE_TRIGGER)
+    said = _plain(text)
     kind = Kind.PUSHBACK
     if re.search(_MANUAL, said):
         kind = Kind.BY_HAND
@@ -89,9 +96,11 @@ def skills_in_question(reply: str) -> list[str]:
 def awaits_an_answer(reply: str) -> bool:
     """The turn ends in a question or a menu, so the next prompt goes on with the same work."""
     ending = reply.rstrip(" \n*_")[-400:]
+    if "?" not in ending and "？" not in ending:
+        return False
     if re.search(r"(?i)(?:anything|something) else[^.?]*\?$", ending):
         return False
-    is_menu = "?" in ending and re.search(r"\n\W*(?:[2-9B-D][.)\]]|\[\w+\])[^\n]*$", ending)
+    is_menu = re.search(r"\n\W*(?:[2-9B-D][.)\]]|\[\w+\])[^\n]*$", ending)
     return ending.endswith(("?", "？")) or bool(is_menu)
 
 

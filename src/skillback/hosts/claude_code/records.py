@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 from msgspec import Raw, Struct, field
 
 
@@ -69,7 +71,7 @@ class Launch(Struct, gc=False, rename="camel"):
 class Record(Struct, gc=False, rename="camel"):
     type: str | None = None
     uuid: str | None = None
-    timestamp: str | None = None
+    timestamp: datetime | None = None
     session_id: str | None = None
     first_session_id: str | None = field(default=None, name="session_id")
     forked_from: Origin | None = None

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from skillback.common.home import slashed
 from skillback.hosts.claude_code.calls import make_call, rejection_reason
 from skillback.hosts.claude_code.records import Block, Input, Launch, Message, Record, text_of
-from skillback.hosts.lines import decode_leniently, read_records, seconds
+from skillback.hosts.lines import decode_leniently, read_records
 from skillback.hosts.protocol import ReadLog
 from skillback.model.events import (
     Event,
@@ -56,7 +57,7 @@ def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
     for record in read_records(path, Record, log):
         kind = record.type
         if log.created is None and record.timestamp:
-            log.created = seconds(record.timestamp, 0)
+            log.created = _seconds(record.timestamp, 0)
         if kind == "assistant" or kind == "user":
             if record.message is None or record.message.content is None:
                 continue
@@ -97,7 +98,8 @@ class _Reader:
 
     def take(self, record: Record) -> None:
         self._count += 1
-        self._at = seconds(record.timestamp, self._at)
+        if record.timestamp:
+            self._at = _seconds(record.timestamp, self._at)
         self._follow_thread(record)
         if record.type == "assistant" and record.message:
             self._assistant(record, record.message)
@@ -255,6 +257,12 @@ class _Reader:
 
     def _id(self, record: Record) -> str:
         return record.uuid or f"{self._stem}:{self._count}"
+
+
+def _seconds(when: datetime, fallback: float) -> float:
+    if not 1970 < when.year < 9000:
+        return fallback
+    return (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
 
 
 def _blocks(message: Message) -> list[Block]:
