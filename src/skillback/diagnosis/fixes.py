@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from skillback.analysis.kinds import Kind
+
 if TYPE_CHECKING:
     from skillback.model.findings import Finding
 
@@ -27,5 +29,4 @@ def diff_lines(finding: Finding) -> list[str]:
 
 def is_rewritten(finding: Finding) -> bool:
     """Whether the diff alone says what to do."""
-    cause = finding.basis.cause
-    return finding.replacement is not None and bool(cause.corrected or cause.first)
+    return finding.replacement is not None and finding.basis.cause.kind != Kind.PLUGIN_HOOK

@@ -7,7 +7,7 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
@@ -22,11 +22,13 @@ MAX_LINE_BYTES = 48 * 2**20
 MAX_DOCUMENT_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
 
-_BUFFER_BYTES = 2**18
+_BUFFER_BYTES = 2**16
 _MAX_REPAIRS = 50
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _RECORD_START = re.compile(r'(?<![:,\[\\ ])\{"')
 _PATH_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
+
+_DECODERS: dict[type, Callable[..., Any]] = {}
 
 T = TypeVar("T")
 
@@ -36,7 +38,7 @@ def read_records(path: str, shape: type[T], log: ReadLog) -> Iterator[T]:
 
     A last line that is still being written is left for the next read.
     """
-    decode = msgspec.json.Decoder(shape).decode
+    decode = _decoder(shape)
     number = 0
     for number, line in enumerate(_lines(path), 1):
         try:
@@ -54,7 +56,7 @@ def read_records(path: str, shape: type[T], log: ReadLog) -> Iterator[T]:
 def decode_leniently(data: str | bytes | msgspec.Raw, shape: type[T]) -> T:
     """JSON as a `shape`. A field that does not fit, or all of them, keeps its default."""
     try:
-        return msgspec.json.decode(data, type=shape)
+        return _decoder(shape)(data)
     except (ValueError, RecursionError, msgspec.MsgspecError):
         raw = data.encode(errors="replace") if isinstance(data, str) else bytes(data)
         records, _ = _salvage(raw, shape)
@@ -76,6 +78,12 @@ def read_document(path: str, shape: type[T]) -> T:
 def seconds(timestamp: str | None, fallback: float) -> float:
     when = parse_instant(timestamp) if timestamp else None
     return when.timestamp() if when and 1970 < when.year < 9000 else fallback
+
+
+def _decoder(shape: type[T]) -> Callable[[str | bytes | msgspec.Raw], T]:
+    if shape not in _DECODERS:
+        _DECODERS[shape] = msgspec.json.Decoder(shape).decode
+    return _DECODERS[shape]
 
 
 def _lines(path: str) -> Iterator[bytes]:

@@ -79,6 +79,7 @@ def _receive(pipe: Connection) -> list[Reading] | None:
 def _work(sources: list[Source], home: Home, pipe: Connection, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
+    gc.set_threshold(50_000)
     # With no reader left, a worker whose parent was killed ends at its next send.
     for receiver in inherited:
         receiver.close()

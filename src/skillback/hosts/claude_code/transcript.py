@@ -260,9 +260,8 @@ class _Reader:
 
 
 def _seconds(when: datetime, fallback: float) -> float:
-    if not 1970 < when.year < 9000:
-        return fallback
-    return (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
+    seconds = (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
+    return seconds if 1e8 < seconds < 1e11 else fallback
 
 
 def _blocks(message: Message) -> list[Block]:
