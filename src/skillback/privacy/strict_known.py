@@ -1,7 +1,5 @@
 """Names that say nothing about a user, because everyone's machine has them."""
 
-
-
 PROGRAMS = frozenset(
     """ansible apk apt apt-get awk aws az base64 bash bat bazel biome black brew bun bundle bunx
     cargo cat cd chmod chown clang claude cmake codex composer conda convert copilot cp curl cut

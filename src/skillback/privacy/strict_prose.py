@@ -20,7 +20,7 @@ _ENDINGS = (
     ("ing", "e"), ("ly", ""), ("er", ""),
 )  # fmt: skip
 _ABBREVIATIONS = frozenset(
-    "API CI CLI CSV HTML HTTP I JSON MCP PDF PR README SQL URL YAML e.g i.e".split()  # noqa: SIM905
+    "API CI CLI CSV HTML HTTP I JSON MCP PDF PR README SQL URL YAML e.g i.e".split()
 )
 
 
