@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError
 from skillback.features.ledger import feedback
-from skillback.stores.ledger.days import parse_day
 from skillback.stores.ledger.document import Document
 
 pytestmark = pytest.mark.usefixtures("set_clock")

@@ -15,8 +15,8 @@ from skillback.cli import ledger_views as views
 from skillback.cli.options import json_option
 from skillback.cli.output import warn
 from skillback.common import clock
+from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError
-from skillback.stores.ledger.days import parse_day
 from skillback.stores.ledger.entries import LETTERS
 from skillback.stores.ledger.paths import find_root
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillback.cli.output import paragraph, print_json, say, table
+from skillback.common.days import parse_day
 from skillback.common.text import count
-from skillback.stores.ledger.days import parse_day
 
 if TYPE_CHECKING:
     from skillback.analysis.ledger_score import Score, Weight

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from skillback.common import clock
+from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError
 from skillback.features.ledger.feedback import Feedback, checked, name, text
 from skillback.features.ledger.rewards import Issued, add_reward, add_tension, with_id
 from skillback.stores.ledger.book import Book, change
-from skillback.stores.ledger.days import parse_day
 from skillback.stores.ledger.entries import REWARD_TYPES, Entry
 from skillback.stores.ledger.metrics import event
 from skillback.stores.ledger.register import escalation_notice

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from skillback.common.days import parse_day
 from skillback.stores.ledger.book import Book, read
 from skillback.stores.ledger.checksum import Verdict
-from skillback.stores.ledger.days import parse_day
 from skillback.stores.ledger.entries import LETTERS, Entry
 
 if TYPE_CHECKING:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +14,7 @@ import msgspec
 
 from skillback.analysis.health_patterns import Tallies, Tally
 from skillback.common.clock import Window, parse_instant
+from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError, reason
 from skillback.common.files import stream_lines
 from skillback.common.text import count
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 _MOST_WARNINGS_A_FILE = 100
 _NAIVE_EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001
 _YEAR_LAST = re.compile(r"(?:[A-Za-z]{3,9}, )?(.{3,14}?\d{4})\b,?(.*)")
-_DAY_FORMATS = ("%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 
 class _Record(msgspec.Struct, gc=False):
@@ -163,16 +161,5 @@ def _parse_time(text: str) -> datetime | None:
     if when := parse_instant(text):
         return when
     match = _YEAR_LAST.match(text.strip())
-    day = _only_reading(match[1]) if match else None
+    day = parse_day(match[1]) if match else None
     return parse_instant(day + match[2]) if match and day else None
-
-
-@lru_cache(maxsize=1024)
-def _only_reading(day: str) -> str | None:
-    """`28/03/2026` or `Mar 28, 2026` as `2026-03-28`. None for `01/02/2026`, which has two."""
-    words = " ".join(re.findall(r"\w+", day))
-    readings = set()
-    for form in _DAY_FORMATS:
-        with suppress(ValueError):
-            readings.add(datetime.strptime(words, form).date().isoformat())  # noqa: DTZ007
-    return readings.pop() if len(readings) == 1 else None

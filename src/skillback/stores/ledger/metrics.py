@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.clock import instant, rfc3339
+from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError
 from skillback.common.jsonl import read_jsonl
 from skillback.common.text import printable
-from skillback.stores.ledger.days import parse_day
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
