@@ -47,7 +47,7 @@ def report(**options: Unpack[Options]) -> Report:
 def show(skill: str, **options: Unpack[Options]) -> SkillDetails:
     """One skill's findings, leads, versions and uses."""
     with _scope(options) as scope:
-        return details.details(diagnose(scope, _warn), skill)
+        return details.details(diagnose(scope, _warn), skill, _warn)
 
 
 def uses(**options: Unpack[Options]) -> list[Use]:

@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 
 from skillback.common.clock import parse_instant, parse_window
-from skillback.features.observe.run import UnloggedUse, observe
+from skillback.features.observe.run import observe
+from skillback.features.observe.unlogged import UnloggedUse
 from support.fleet_logs import NOW, REPORTS
 from support.home import DATA
 

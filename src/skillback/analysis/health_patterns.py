@@ -34,7 +34,7 @@ _NO_MESSAGE = Message(float("-inf"), "")
 
 @dataclass(slots=True)
 class Tally:
-    """What the rules need of one skill's invocations, at 16 bytes for each."""
+    """What the rules need of one skill's invocations, at 16 to 24 bytes for each."""
 
     pack: str
     skill: str
@@ -42,19 +42,24 @@ class Tally:
     errors: int = 0
     times: array[float] = field(default_factory=lambda: array("d"))  # those that can be friction
     durations: array[float] = field(default_factory=lambda: array("d"))
+    error_times: array[float] = field(default_factory=lambda: array("d"))
     missing_errors: int = 0
     last_error: Message = _NO_MESSAGE
     last_missing: Message = _NO_MESSAGE
     action: str = ""  # a known fix
 
-    def add_error(self, at: float, text: str) -> None:
+    def add_error(self, at: float, text: str, *, is_missing: bool | None = None) -> None:
+        """Unless `is_missing` is known, the text's words decide it."""
         self.errors += 1
+        self.error_times.append(at)
         if not text:
             return
         message = Message(at, text)
         self.last_error = max(self.last_error, message)
-        lowered = text.lower()
-        if "not found" in lowered or "missing" in lowered:
+        if is_missing is None:
+            lowered = text.lower()
+            is_missing = "not found" in lowered or "missing" in lowered
+        if is_missing:
             self.missing_errors += 1
             self.last_missing = max(self.last_missing, message)
 

@@ -6,8 +6,8 @@ import atexit
 import gc
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,6 +19,9 @@ from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError
 from skillback.stores.ledger.entries import LETTERS
 from skillback.stores.ledger.paths import find_root
+
+if TYPE_CHECKING:
+    from skillback.model.findings import Finding
 
 # Scripts pass any of these to any subcommand, so each accepts them all.
 _FLAGS = {
@@ -141,17 +144,54 @@ def reprimand(root: str, as_json: bool, **flags: str) -> None:
 
 
 @_subcommand("recommend", *_BASE, "type", "severity")
-def recommend(root: str, as_json: bool, **flags: str) -> None:
+@click.option(
+    "--from-finding",
+    metavar="ID",
+    help="Draft a reprimand for a skill from this finding. Only --issuer is needed then.",
+)
+@click.option(
+    "--home",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="Look for the finding in another home.",
+)
+def recommend(
+    root: str, from_finding: str | None, home: str | None, as_json: bool, **flags: str
+) -> None:
     """Propose a kudo or a reprimand to a supervisor.
 
     \b
     skillback ledger recommend --issuer ui-dev --subject api-dev --type kudo \\
         --domain docs --description "Clear examples" --evidence docs/orders.md
+    skillback ledger recommend --issuer ui-dev --from-finding 3fa9c2d1
     """
     from skillback.features.ledger import proposals
     from skillback.features.ledger.feedback import Feedback
 
-    views.result("proposal_id", proposals.recommend(root, Feedback(**flags), warn).id, as_json)
+    if from_finding is None:
+        if home:
+            raise click.UsageError("--home goes with --from-finding only.")
+        proposal = proposals.recommend(root, Feedback(**flags), warn)
+    else:
+        from skillback.features.ledger.drafts import draft, mark_of
+
+        finding = _finding(from_finding, home)
+        proposal = proposals.recommend(root, draft(finding, flags), warn, once=mark_of(finding))
+        views.drafted(proposal)
+    views.result("proposal_id", proposal.id, as_json)
+
+
+def _finding(finding_id: str, home: str | None) -> Finding:
+    """As `report` shows it, else from all time: a lead in one window can be proven in the other."""
+    from skillback.cli.scope import diagnosis_of
+    from skillback.common.home import Home
+    from skillback.diagnosis.scope import Scope
+
+    with suppress(SkillbackError):
+        finding = diagnosis_of(Scope(Home(home), clock.parse_window())).finding(finding_id)
+        if not finding.is_lead:
+            return finding
+    return diagnosis_of(Scope(Home(home), clock.parse_window("all"))).finding(finding_id)
 
 
 @_subcommand("formalize", "issuer", target="PROPOSAL")

@@ -53,6 +53,12 @@ def tensions(found: Sequence[Entry], as_json: bool) -> None:
         say(f"  {line}")
 
 
+def drafted(proposal: Entry) -> None:
+    kind, supervisor = proposal.get("type"), proposal.get("supervisor")
+    say(f"Proposed a {kind} for {proposal.subject}: {proposal.get('description')}", err=True)
+    say(f"It counts only once {supervisor} formalizes it.", err=True)
+
+
 def score(subject: str, total: Score, explain: bool, as_json: bool) -> None:
     if as_json:
         weights = {"entries": [_weight_json(each) for each in total.weights]} if explain else {}

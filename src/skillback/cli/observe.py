@@ -10,17 +10,29 @@ import click
 from skillback.analysis.health_patterns import CONCERNING, DORMANT, HEALTHY
 from skillback.cli import options, output
 from skillback.cli.output import Styled
+from skillback.cli.scope import diagnosis_of, home_option
 from skillback.common.clock import Window
+from skillback.common.home import Home
 from skillback.common.text import count, nearest
 from skillback.features.observe.project import find_project
 from skillback.features.observe.run import NoLogs, Observation, observe
-from skillback.features.observe.wording import error_rate, milliseconds
+from skillback.features.observe.unlogged import UnloggedUse
+from skillback.features.observe.wording import error_rate, known_action, milliseconds
 
 _STYLES = {CONCERNING: "red", HEALTHY: "green", DORMANT: "dim"}
 
 
 @click.command("observe")
 @click.option("--pack", metavar="NAME", help="Look at this pack only.")
+@click.option("--sessions", is_flag=True, help="Also count the uses in this project's transcripts.")
+@click.option(
+    "--project",
+    "chosen",
+    default="",
+    metavar="DIR",
+    help="With --sessions: take the sessions that ran in this folder.",
+)
+@home_option
 @options.since_option
 @options.now_option
 @click.option("--check", is_flag=True, help="Exit 1 on a new degradation, for cron and CI.")
@@ -29,6 +41,9 @@ _STYLES = {CONCERNING: "red", HEALTHY: "green", DORMANT: "dim"}
 def command(
     ctx: click.Context,
     pack: str | None,
+    sessions: bool,
+    chosen: str,
+    home: str | None,
     since: str,
     now: datetime | None,
     check: bool,
@@ -40,16 +55,27 @@ def command(
     The report goes to grimoires/observer/agent-feedback/.
 
     \b
-    Example:
+    Examples:
       skillback observe --since 7d --check
+      skillback observe --sessions
     """
+    if (home or chosen) and not sessions:
+        raise click.UsageError("--home and --project choose transcripts, so they need --sessions.")
     window = options.window(since, now)
-    state_key = "".join(since.lower().split())
-    seen = observe(
-        find_project(Path.cwd()), window, state_key=state_key, pack=pack, warn=output.warn
-    )
+    project, state_key = find_project(Path.cwd(), or_root=sessions), "".join(since.lower().split())
+    uses: list[UnloggedUse] = []
+    if sessions:
+        from skillback.features.observe.sessions import (
+            session_scope,
+            session_state_key,
+            session_uses,
+        )
+
+        uses = session_uses(diagnosis_of(session_scope(project, window, Home(home), chosen)))
+        state_key = session_state_key(state_key, Home(home), chosen)
+    seen = observe(project, window, state_key=state_key, pack=pack, uses=uses, warn=output.warn)
     if isinstance(seen, NoLogs):
-        output.say(_no_logs(seen, pack), err=as_json)
+        output.say(_no_logs(seen, pack, window if sessions else None), err=as_json)
     elif not as_json:
         _show(seen, window)
     if as_json:
@@ -59,13 +85,19 @@ def command(
         ctx.exit(1)
 
 
-def _no_logs(seen: NoLogs, pack: str | None) -> str:
+def _no_logs(seen: NoLogs, pack: str | None, searched: Window | None) -> str:
     if pack is not None and seen.has_files:
         guess = nearest(pack, seen.known_packs)
         return f"No logs for pack {pack}" + (f"\nDid you mean {guess}?" if guess else "")
+    if searched:
+        return (
+            f"No agent logs found. No session in this project used a skill ({searched.label}).\n"
+            "Try a longer --since, or --project DIR for the sessions of another folder."
+        )
     return (
         "No agent logs found. They belong in grimoires/PACK/agent-logs/. To add a line:\n"
-        "  skillback log --pack PACK --skill SKILL --status success"
+        "  skillback log --pack PACK --skill SKILL --status success\n"
+        "To judge skills by their transcripts instead:\n  skillback observe --sessions"
     )
 
 
@@ -98,5 +130,10 @@ def _show(seen: Observation, window: Window) -> None:
     for change in seen.changes:
         text = f"{change.subject}: {change.previous} → {change.current}: {change.evidence}"
         output.paragraph(text, indent="  ", hang="      ")
+    if advised := [health for health in seen.skills if health.action]:
+        output.say()
+        output.say(Styled("Suggested actions", "bold"))
+    for health in advised:
+        output.paragraph(f"{health.subject}: {known_action(health)}", indent="  ", hang="      ")
     output.say()
     output.say(f"Report: {seen.report}")

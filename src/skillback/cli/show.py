@@ -45,7 +45,7 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
 
     if as_json and as_patch:
         raise click.UsageError("Choose one of --json and --patch.")
-    found = details(diagnosis_of(scope), skill)
+    found = details(diagnosis_of(scope), skill, warn)
     if found.skill.skill.problem:
         warn(f"{scope.home.shorten(found.skill.skill.file)}: {found.skill.skill.problem}.")
     if as_json:
@@ -90,6 +90,9 @@ def _print_summary(found: SkillDetails, scope: Scope) -> None:
     if health.file:
         missing = "" if health.installed else " (not on this disk)"
         say("  ", Styled(one_line(scope.home.shorten(health.file)) + missing, "cyan"))
+    if score := found.ledger:
+        entries = count(score.signals, "entry", "entries")
+        say("  Ledger score: ", Styled(f"{score.net:.1f}", "bold"), f", from {entries}")
     if not uses:
         before = f" Last used: {day(health.last_used, window.now)}." if health.last_used else ""
         paragraph(f"No use in the transcripts, {window.label}.{before}", "  ")

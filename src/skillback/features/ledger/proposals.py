@@ -23,10 +23,17 @@ _LAST_RESORT = "ceo"
 _DAYS_AFTER_ESCALATION = 7
 
 
-def recommend(root: str, given: Feedback, warn: Warn) -> Entry:
+def recommend(root: str, given: Feedback, warn: Warn, *, once: str = "") -> Entry:
+    """With `once`, refuse if an entry that stands has this text in its evidence."""
     feedback = checked(given)
 
     def edit(book: Book) -> Entry:
+        for entry in book.entries if once else ():
+            if once in entry.get("evidence") and not entry.get("status").startswith("rejected"):
+                raise SkillbackError(
+                    f"{_place(book, entry)} is already about {once}.",
+                    "Nothing was written. A finding can be proposed again after a rejection.",
+                )
         config, now = book.config, clock.now()
         supervisor = config.route("feedback", feedback.issuer) or config.route("escalation", "*")
         if not supervisor:

@@ -16,8 +16,8 @@ REPORTS = "grimoires/observer/agent-feedback"
 LATEST_REPORT = "report-latest.md"
 
 
-def find_project(start: Path) -> Path:
-    """The nearest folder with `grimoires/`, up to the repository's root; else `start`.
+def find_project(start: Path, *, or_root: bool = False) -> Path:
+    """The nearest folder with `grimoires/`, up to the repository's root; else `start` or the root.
 
     An agent often logs from a subfolder, and a second `grimoires/` there would never be read.
     """
@@ -27,7 +27,7 @@ def find_project(start: Path) -> Path:
             return folder
         if folder == root:
             break
-    return start
+    return root if or_root else start
 
 
 def writable(project: Path, relative: str) -> Path:

@@ -15,16 +15,22 @@ from skillback.analysis.health_patterns import (
     Remembered,
 )
 from skillback.common.clock import Window, rfc3339
-from skillback.common.text import markdown_text
+from skillback.common.text import markdown_code, markdown_text
 from skillback.features.observe.events import Transition, utc_day, window_days
 from skillback.features.observe.project import LATEST_REPORT
-from skillback.features.observe.wording import error_rate, milliseconds, suggested_action
+from skillback.features.observe.wording import (
+    error_rate,
+    known_action,
+    milliseconds,
+    suggested_action,
+)
 
 # Inside a word an underscore is plain text, and scripts look for `my_skill` as it is spelled.
 _ESCAPED_IN_WORD = re.compile(r"(?<=[^\W_])\\_(?=[^\W_])")
 _CELL = re.compile(r"((?:\\.|[^\\|])*)\|")
 _EMPHASIS = re.compile(r"(\*{1,3}|`)(.+)\1")
 _ESCAPED_SIGN = re.compile(r"\\([^\w\s]|_)")
+_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _STATE = re.compile(rf"\b(?:{'|'.join((HEALTHY, *PATTERNS))})\b")
 
 
@@ -49,7 +55,7 @@ def render(skills: Sequence[Health], changes: Sequence[Transition], window: Wind
         f"transitions_detected: {len(changes)}",
     ]
     advice = [
-        f"- **{_escape(health.subject)}**: " + _escape(health.action or suggested_action(health))
+        f"- **{_escape(health.subject)}**: {_advice(health)}"
         for health in skills
         if health.state == CONCERNING or health.action
     ]
@@ -87,6 +93,18 @@ def render(skills: Sequence[Health], changes: Sequence[Transition], window: Wind
         "\n".join(advice) or "No skill is concerning.",
     ]
     return "\n\n".join(blocks) + "\n"
+
+
+def _advice(health: Health) -> str:
+    if not health.action:
+        return _escape(suggested_action(health))
+    # A fix is copied from here, so its commands stay code.
+    parts = _CODE_SPAN.split(known_action(health))
+    return " ".join(
+        markdown_code(part.strip()) if number % 3 == 2 else _escape(part)
+        for number, part in enumerate(parts)
+        if number % 3 != 1 and part.strip()
+    ).replace("` .", "`.")
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

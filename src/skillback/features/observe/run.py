@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from skillback.analysis.health_patterns import Health, Tallies, advance, assess
 from skillback.common.clock import Window
@@ -19,23 +18,13 @@ from skillback.features.observe.logs import log_files, tally_logs
 from skillback.features.observe.manifests import Listed, listed_skills
 from skillback.features.observe.project import REPORTS, clean_name, shown, writable
 from skillback.features.observe.report import render, report_names
+from skillback.features.observe.unlogged import UnloggedUse, add_uses
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
 _LOCK = f"{REPORTS}/.lock"
 _LOCK_WAIT_SECONDS = 120
-
-
-class UnloggedUse(NamedTuple):
-    """A use known from elsewhere than the logs. It has no duration, so it is never slow."""
-
-    pack: str
-    skill: str
-    at: datetime
-    blamed: bool  # only a blamed use is an error, or counts toward friction
-    error: str = ""
-    action: str = ""  # for Suggested Actions, where it is written as given
 
 
 @dataclass(frozen=True)
@@ -88,26 +77,15 @@ def observe(
         if has_run_before := (project / _LOCK).exists():
             held.enter_context(lock)
         tallies = tally_logs(project, files, window, warn)
-        _add_uses(tallies, uses, window)
+        listed = listed_skills(project, warn)
+        add_uses(tallies, listed, uses, window)
         packs = _pack_spellings(tallies, [])
         if pack is not None and not (pack := packs.get(clean_name(pack).casefold())):
             return NoLogs(has_files=True, known_packs=sorted(packs.values()))
-        skills = _judge(tallies, listed_skills(project, warn), pack)
+        skills = _judge(tallies, listed, pack)
         if not has_run_before:
             held.enter_context(lock)
         return _record(project, skills, window, state_key, pack, warn)
-
-
-def _add_uses(tallies: Tallies, uses: Iterable[UnloggedUse], window: Window) -> None:
-    for use in sorted(uses, key=lambda use: use.at):
-        tally = tallies.of(clean_name(use.pack), clean_name(use.skill))
-        if not window.holds(use.at):
-            continue
-        tally.invocations += 1
-        tally.action = use.action or tally.action
-        if use.blamed:
-            tally.times.append(use.at.timestamp())
-            tally.add_error(use.at.timestamp(), use.error)
 
 
 def _pack_spellings(tallies: Tallies, listed: Listed) -> dict[str, str]:

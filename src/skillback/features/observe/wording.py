@@ -9,6 +9,7 @@ from skillback.analysis.health_patterns import Health
 from skillback.common.text import count, one_line, printable
 
 _LONGEST_QUOTE = 200
+_LONGEST_ACTION = 2000
 
 
 def error_rate(health: Health) -> str:
@@ -46,6 +47,10 @@ def suggested_action(health: Health) -> str:
     if health.last_error:
         return f"{failed} Start with the latest error: {_quote(health.last_error)}"
     return f"{failed} None gave a reason: have the skill log its error."
+
+
+def known_action(health: Health) -> str:
+    return safe_text(health.action, _LONGEST_ACTION)
 
 
 def safe_text(text: str, limit: int) -> str:

@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from skillback.common.errors import SkillbackError
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.versions import Version, versions_of
 from skillback.model.findings import Finding, SkillHealth, Use
+from skillback.stores.ledger.paths import find_root
+from skillback.stores.ledger.scores import subject_scores
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+
+class LedgerScore(NamedTuple):
+    subject: str
+    net: float
+    kudos: float
+    reprimands: float
+    signals: int
+    recent: int
 
 
 @dataclass(frozen=True)
@@ -18,6 +34,7 @@ class SkillDetails:
     versions: list[Version]
     uses: list[Use]
     namesakes: list[SkillHealth]
+    ledger: LedgerScore | None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -27,10 +44,11 @@ class SkillDetails:
             "versions": [version.to_json() for version in self.versions],
             "uses": [use.to_json() for use in self.uses],
             "namesakes": [other.to_json() for other in self.namesakes],
+            "ledger": self.ledger._asdict() if self.ledger else None,
         }
 
 
-def details(diagnosis: Diagnosis, name: str) -> SkillDetails:
+def details(diagnosis: Diagnosis, name: str, warn: Warn | None = None) -> SkillDetails:
     """Of several skills with this name: one that needs a fix, else the most used."""
     health, *others = sorted(diagnosis.skills_named(name), key=lambda h: h.state != "concerning")
     key = health.skill.key
@@ -41,4 +59,20 @@ def details(diagnosis: Diagnosis, name: str) -> SkillDetails:
         versions_of(diagnosis, health.skill),
         [use for use in diagnosis.uses if use.skill_key == key],
         others,
+        None if diagnosis.scope.is_demo else _ledger_score(health, warn),
     )
+
+
+def _ledger_score(health: SkillHealth, warn: Warn | None) -> LedgerScore | None:
+    """From the ledger of the current folder's project, under a name that the skill goes by."""
+    try:
+        scores = subject_scores(find_root(os.getcwd()), warn)
+    except SkillbackError as error:
+        if warn:
+            warn(f"{error.message} Ledger scores are left out.")
+        return None
+    for subject in (health.name, *health.skill.names.values()):
+        if (score := scores.get(subject)) is not None:
+            figures = (score.net, score.kudos, score.reprimands, score.signals, score.recent)
+            return LedgerScore(subject, *figures)
+    return None

@@ -1,0 +1,97 @@
+"""The uses in transcripts, as `observe` counts them."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from datetime import datetime
+from pathlib import Path
+
+from skillback.analysis.kinds import REQUIREMENTS, Kind
+from skillback.common.clock import Window, instant
+from skillback.common.digest import digest
+from skillback.common.files import is_inside
+from skillback.common.home import Home
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.scope import Scope
+from skillback.diagnosis.sources import provenance_as_loaded
+from skillback.features.observe.unlogged import UnloggedUse
+from skillback.model.findings import Finding
+
+_MISSING = REQUIREMENTS | {Kind.MISSING_FILE, Kind.MISSING_SKILL, Kind.MISSING_AGENT}
+_MOST_FIXES = 3
+
+
+def session_scope(project: Path, window: Window, home: Home, chosen: str = "") -> Scope:
+    """This project's sessions only, since its report gets committed.
+
+    Another home that does not hold the project, such as a container's, counts as a whole.
+    """
+    if chosen or not (home.is_own or is_inside(project, home.path)):
+        return Scope(home, window, project=chosen)
+    return Scope(home, window, project=str(project))
+
+
+def session_state_key(since_key: str, home: Home, chosen: str = "") -> str:
+    """Runs that see different sessions must not flip each other's states."""
+    sources = ("" if home.is_own else home.path, chosen)
+    return f"{since_key}+sessions" + (f":{digest(*sources, length=8)}" if any(sources) else "")
+
+
+def session_uses(diagnosis: Diagnosis) -> list[UnloggedUse]:
+    """They hold a finding's sentences, and no prompt, output, session id or folder."""
+    history = diagnosis.history
+    of_skill: dict[str, list[Finding]] = defaultdict(list)
+    of_use: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in diagnosis.findings:
+        if finding.status != "dismissed":
+            of_skill[finding.basis.skill.key].append(finding)
+            for use in finding.basis.uses:
+                of_use[use.host, use.id].append(finding)
+    actions = {key: _action(findings) for key, findings in of_skill.items()}
+
+    found: list[UnloggedUse] = []
+    packs: dict[str, str] = {}
+    next_load: dict[tuple[str, str], datetime] = {}
+    for use in reversed(diagnosis.uses):
+        skill = history.skills[use.skill_key]
+        prefix, _, name = skill.name.rpartition(":")
+        if skill.key not in packs:
+            source = provenance_as_loaded(history, skill, [use])
+            scope = source.install_scope
+            packs[skill.key] = source.plugin or (prefix if scope == "unknown" else "") or scope
+        pack = packs[skill.key]
+        findings = of_use[use.host, use.id]
+        missing = [finding for finding in findings if finding.basis.cause.kind in _MISSING]
+        session = history.sessions.get((use.host, use.session))
+        ended = instant(session.ended) if session else None
+        found.append(
+            UnloggedUse(
+                pack,
+                name if prefix == pack else skill.name,
+                use.started_at,
+                use.blamed,
+                error=(missing or findings)[0].summary.replace("`", "") if findings else "",
+                action=actions.get(skill.key, ""),
+                is_missing=bool(missing),
+                until=next_load.get((use.session, skill.key), ended),
+            )
+        )
+        next_load[use.session, skill.key] = use.started_at
+    return found[::-1]
+
+
+def _action(findings: list[Finding]) -> str:
+    current = [finding for finding in findings if finding.status == "open"]
+    if not current:
+        ids = ", ".join(finding.id for finding in findings)
+        return f"Nothing to do: it has changed since these failures (finding {ids})."
+    return " ".join(map(_fix, current[:_MOST_FIXES]))
+
+
+def _fix(finding: Finding) -> str:
+    place = f"finding {finding.id}"
+    if (location := finding.location) and location.line:
+        file = finding.basis.cause.file or os.path.basename(location.file)
+        place = f"{file} line {location.line}, {place}"
+    return f"{finding.proposed_fix} ({place})"

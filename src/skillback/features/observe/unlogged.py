@@ -1,0 +1,75 @@
+"""Uses that are known from elsewhere than the logs, added to the logs' tallies."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from skillback.analysis.health_patterns import Tallies, Tally
+from skillback.common.clock import Window
+from skillback.features.observe.manifests import Listed
+from skillback.features.observe.project import clean_name
+
+INSTALL_SCOPES = ("user", "project", "unknown")
+_SLACK_SECONDS = 300  # a model writes a log's times, often to the minute
+
+
+class UnloggedUse(NamedTuple):
+    """It has no duration, so it is never slow. Its texts are scrubbed before they are written."""
+
+    pack: str
+    skill: str
+    at: datetime
+    blamed: bool  # only a blamed use is an error, or counts toward friction
+    error: str = ""
+    action: str = ""  # for Suggested Actions
+    is_missing: bool = False  # whether the error is about a dependency that is not there
+    until: datetime | None = None  # the latest that it can have ended
+
+
+def add_uses(tallies: Tallies, listed: Listed, uses: Iterable[UnloggedUse], window: Window) -> None:
+    packs_of: dict[str, set[str]] = defaultdict(set)
+    for pack, skill in (*listed, *((tally.pack, tally.skill) for tally in tallies.values())):
+        packs_of[skill.casefold()].add(pack.casefold())
+    spelled = {
+        pack.casefold(): pack for pack in (*(t.pack for t in tallies.values()), *dict(listed))
+    }
+    logged: dict[int, _Logged] = {}
+    for use in sorted(uses, key=lambda use: use.at):
+        pack, skill = clean_name(use.pack), clean_name(use.skill)
+        # A transcript does not know the pack under which a skill logs or is listed.
+        if pack in INSTALL_SCOPES and len(known := packs_of[skill.casefold()]) == 1:
+            pack = spelled[next(iter(known))]
+        tally = tallies.of(pack, skill)
+        if not window.holds(use.at):
+            continue
+        if id(tally) not in logged:
+            logged[id(tally)] = _Logged(tally)
+        at, was_error = use.at.timestamp(), logged[id(tally)].claim(use)
+        tally.action = use.action or tally.action
+        if was_error is None:
+            tally.invocations += 1
+            if use.blamed:
+                tally.times.append(at)
+        if use.blamed and not was_error:
+            tally.add_error(at, use.error, is_missing=use.is_missing)
+
+
+class _Logged:
+    """One skill's log records, each of which can stand for one use."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._times = sorted(tally.times)
+        self._errors = set(tally.error_times)
+
+    def claim(self, use: UnloggedUse) -> bool | None:
+        """Whether the use's own record is an error. None if it has none."""
+        start, end = use.at.timestamp(), (use.until or use.at).timestamp()
+        for slack in (0, _SLACK_SECONDS):
+            first = bisect_left(self._times, int(start) - slack)
+            if first < len(self._times) and self._times[first] <= end + slack:
+                return self._times.pop(first) in self._errors
+        return None
