@@ -311,3 +311,13 @@ def test_any_field_may_hold_anything(home, session, data):
     damage(data.draw(st.sampled_from(records)), data)
     session.path.write_text("".join(json.dumps(record) + "\n" for record in records))
     assert len(home.uses("--since", "all")) <= 1
+
+
+def test_bad_lines_far_into_a_file_have_their_own_numbers(home, skill):
+    session = home.claude().load(skill)
+    for _ in range(40):
+        session.shell("cat log", "x" * 30_000)
+    parts = session.save().path.read_bytes().split(b"\n")
+    parts[29] = parts[69] = b"junk"
+    session.path.write_bytes(b"\n".join(parts))
+    assert "2 unreadable lines skipped (line 30, 70)" in home.run("scan").err

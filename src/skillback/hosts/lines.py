@@ -7,8 +7,8 @@ import json
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,13 +22,14 @@ MAX_LINE_BYTES = 48 * 2**20
 MAX_DOCUMENT_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
 
-_BUFFER_BYTES = 2**16
+_BLOCK_BYTES = 96 * 2**10
+_NOT_DECODED = (ValueError, RecursionError, msgspec.MsgspecError)
 _MAX_REPAIRS = 50
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _RECORD_START = re.compile(r'(?<![:,\[\\ ])\{"')
 _PATH_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
 
-_DECODERS: dict[type, Callable[..., Any]] = {}
+_DECODERS: dict[type, msgspec.json.Decoder[Any]] = {}
 
 T = TypeVar("T")
 
@@ -38,26 +39,29 @@ def read_records(path: str, shape: type[T], log: ReadLog) -> Iterator[T]:
 
     A last line that is still being written is left for the next read.
     """
-    decode = _decoder(shape)
-    number = 0
-    for number, line in enumerate(_lines(path), 1):
+    decoder = _decoder(shape)
+    # Counting lines takes a tenth of the time, so only a bad line starts a second pass for that.
+    recount = _blocks(path)
+    counted = lines_before = 0
+    for position, block in enumerate(_blocks(path)):
         try:
-            yield decode(line)
-        except (ValueError, RecursionError, msgspec.MsgspecError):
-            records, is_whole = _salvage(line, shape)
-            yield from records
-            if not is_whole and line.endswith(b"\n"):
-                log.bad_lines.append(number)
-            elif not records:
-                log.records -= 1
-    log.records += number
+            records = decoder.decode_lines(block)
+        except _NOT_DECODED:
+            records, bad_lines = _line_by_line(block, shape)
+            if bad_lines:
+                skipped = islice(recount, position - counted)
+                lines_before += sum(earlier.count(b"\n") for earlier in skipped)
+                counted = position
+                log.bad_lines += [lines_before + number for number in bad_lines]
+        log.records += len(records)
+        yield from records
 
 
 def decode_leniently(data: str | bytes | msgspec.Raw, shape: type[T]) -> T:
     """JSON as a `shape`. A field that does not fit, or all of them, keeps its default."""
     try:
-        return _decoder(shape)(data)
-    except (ValueError, RecursionError, msgspec.MsgspecError):
+        return _decoder(shape).decode(data)
+    except _NOT_DECODED:
         raw = data.encode(errors="replace") if isinstance(data, str) else bytes(data)
         records, _ = _salvage(raw, shape)
         return records[0] if records else shape()
@@ -68,7 +72,7 @@ def read_document(path: str, shape: type[T]) -> T:
     data = read_bytes(path, MAX_DOCUMENT_BYTES)
     try:
         return msgspec.json.decode(data, type=shape)
-    except (ValueError, RecursionError, msgspec.MsgspecError):
+    except _NOT_DECODED:
         records, is_whole = _salvage(decode_text(data).encode(), shape)
     if not records or not is_whole:
         raise OSError(0, "not a whole JSON object")
@@ -80,30 +84,48 @@ def seconds(timestamp: str | None, fallback: float) -> float:
     return when.timestamp() if when and 1970 < when.year < 9000 else fallback
 
 
-def _decoder(shape: type[T]) -> Callable[[str | bytes | msgspec.Raw], T]:
+def _decoder(shape: type[T]) -> msgspec.json.Decoder[T]:
     if shape not in _DECODERS:
-        _DECODERS[shape] = msgspec.json.Decoder(shape).decode
+        _DECODERS[shape] = msgspec.json.Decoder(shape)
     return _DECODERS[shape]
 
 
-def _lines(path: str) -> Iterator[bytes]:
+def _blocks(path: str) -> Iterator[bytes]:
+    """The file as runs of whole lines, which decode faster than single ones."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         os.listdir(path)  # raises, with the reason
         raise OSError(0, "not a regular file")
-    with ExitStack() as stack:
-        raw: io.RawIOBase = stack.enter_context(io.FileIO(path))
-        file = io.BufferedReader(_Unpacked(raw) if path.endswith(".zst") else raw, _BUFFER_BYTES)
+    with io.FileIO(path) as raw:
+        file = io.BufferedReader(_Unpacked(raw) if path.endswith(".zst") else raw)
         if encoding := wide_encoding(file.peek(4)[:4]):
-            text = stack.enter_context(io.TextIOWrapper(file, encoding, "replace"))
+            text = io.TextIOWrapper(file, encoding, "replace")
             while wide_line := text.readline(MAX_LINE_BYTES):
                 yield wide_line.encode()
             return
-        while line := file.readline(MAX_LINE_BYTES):
-            if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
-                while line and not line.endswith(b"\n"):
-                    line = file.readline(_BUFFER_BYTES)
-                line = b"too long\n"
-            yield line
+        while block := file.read(_BLOCK_BYTES):
+            rest = b"" if block.endswith(b"\n") else file.readline(MAX_LINE_BYTES)
+            if len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
+                while rest and not rest.endswith(b"\n"):
+                    rest = file.readline(_BLOCK_BYTES)
+                block, rest = block[: block.rfind(b"\n") + 1], b"too long\n"
+            block += rest
+            del rest  # a long line is held once, not twice, while it is decoded
+            yield block
+
+
+def _line_by_line(block: bytes, shape: type[T]) -> tuple[list[T], list[int]]:
+    """The records of a block, and the 1-based lines of it that are damaged."""
+    records: list[T] = []
+    bad_lines: list[int] = []
+    for number, line in enumerate(io.BytesIO(block), 1):
+        try:
+            records.append(_decoder(shape).decode(line))
+        except _NOT_DECODED:
+            saved, is_whole = _salvage(line, shape)
+            records += saved
+            if not is_whole and line.endswith(b"\n"):
+                bad_lines.append(number)
+    return records, bad_lines
 
 
 class _Unpacked(io.RawIOBase):
@@ -149,7 +171,7 @@ def _salvage(line: bytes, shape: type[T]) -> tuple[list[T], bool]:
                 return records, False
             records.append(_convert(value, shape))
             position = len(text) - len(text[position:].lstrip("\ufeff \t\r"))
-        except (ValueError, RecursionError, msgspec.MsgspecError):
+        except _NOT_DECODED:
             is_whole = False
             start = _RECORD_START.search(text, position + 1)
             position = start.start() if start else len(text)

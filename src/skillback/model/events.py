@@ -99,7 +99,9 @@ class Call(Struct):
     tool: Tool
     target: str  # the command, path, URL or skill name; several paths go one to a line
     outcome: Outcome
-    output: str = ""  # without the host's wrapping, exit code line or line numbers
+    # Without the host's wrapping, exit code line or line numbers. Of the calls that worked, only
+    # commands and reads of Markdown need it.
+    output: str = ""
     exit_code: int | None = None
     cwd: str = ""  # only if it differs from the thread's
     arguments: dict[str, Any] | None = None  # needed only when the call did not work

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skillback.hosts.claude_code.records import Block, Input, Record, text_of
+from skillback.hosts.claude_code.records import Block, Input, Output, Record, text_of
 from skillback.hosts.lines import decode_leniently
 from skillback.model.events import Call, Outcome, Tool
 
@@ -48,11 +48,14 @@ def make_call(request: Block, result: Block, record: Record, at: float) -> Call:
         target = (given.skill or given.command or "").lstrip("/")
     else:
         target = given.command or given.file_path or given.notebook_path or given.url or ""
-    call = Call(request.id or "", at, name, tool, target, Outcome.OK, text_of(result.content))
+    call = Call(request.id or "", at, name, tool, target, Outcome.OK)
+    is_markdown = tool is Tool.READ and target.endswith(".md")
+    if result.is_error or is_markdown or tool is Tool.SHELL:
+        call.output = text_of(decode_leniently(b'{"content":%b}' % result.content, Output).content)
     if result.is_error:
         call.arguments = decode_leniently(request.input, dict)
         _explain_error(call, record.tool_denial_kind)
-    elif tool is Tool.READ and target.endswith(".md"):
+    elif is_markdown:
         shown = call.output.partition("\n\n<system-reminder>")[0]
         call.output, lines = _LINE_NUMBER.subn("", shown)
         call.partial = not lines or (given.offset or 0) > 1 or lines == given.limit

@@ -18,8 +18,12 @@ class Block(Struct, gc=False):
     name: str | None = None
     input: Raw = Raw(b"{}")
     tool_use_id: str | None = None
-    content: str | list[Part] | None = None
+    content: Raw = Raw(b'""')  # most of a transcript's bytes, and seldom needed
     is_error: bool | None = None
+
+
+class Output(Struct, gc=False):
+    content: str | list[Part] | None = None
 
 
 class Input(Struct, gc=False):

@@ -32,6 +32,7 @@ _BOOKKEEPING = frozenset(
     {"attachment", "system", "summary", "file-history-snapshot", "queue-operation", "progress"}
     | {"mode", "permission-mode", "ai-title", "custom-title", "last-prompt", "agent-name"}
 )
+_EVENTS_HELD = 8
 _BASE = "Base directory for this skill: "
 _ALREADY_LOADED = re.compile(r"Skill /\S+ is already loaded")
 _COMMAND_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
@@ -54,26 +55,27 @@ def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
     reader = _Reader(path)
     events = reader.events
     seen: set[int] = set()
+    bookkeeping = 0
     for record in read_records(path, Record, log):
-        kind = record.type
         if log.created is None and record.timestamp:
             log.created = _seconds(record.timestamp, 0)
+        kind, message = record.type, record.message
         if kind == "assistant" or kind == "user":
-            if record.message is None or record.message.content is None:
+            if message is None or message.content is None:
                 continue
         elif not (record.content if kind == "system" else _is_queued(record)):
-            log.recognised += kind in _BOOKKEEPING
+            bookkeeping += kind in _BOOKKEEPING
             continue
-        log.recognised += 1
         if record.uuid:
             # Some files repeat hundreds of their own records.
             if (mark := hash(record.uuid)) in seen:
                 continue
             seen.add(mark)
         reader.take(record)
-        if events:
+        if len(events) > _EVENTS_HELD:
             yield from events
             events.clear()
+    log.recognised += bookkeeping + reader.count
     reader.flush()
     yield from events
 
@@ -94,13 +96,22 @@ class _Reader:
         self._loads: dict[str, Load] = {}  # launched, and waiting for their body
         self._typed: Load | None = None  # a `/name`, which is a use only if a body follows
         self._usage: Usage | None = None
-        self._count = 0
+        self.count = 0
 
     def take(self, record: Record) -> None:
-        self._count += 1
+        self.count += 1
         if record.timestamp:
             self._at = _seconds(record.timestamp, self._at)
-        self._follow_thread(record)
+        place = (
+            record.session_id,
+            record.is_sidechain,
+            record.cwd,
+            record.git_branch,
+            record.first_session_id,
+        )
+        if place != self._place or record.forked_from:
+            self._place = place
+            self._follow_thread(record)
         if record.type == "assistant" and record.message:
             self._assistant(record, record.message)
         elif record.type == "user" and record.message:
@@ -121,18 +132,16 @@ class _Reader:
         if origin and origin != record.session_id and origin not in self._origins:
             self._origins.add(origin)
             self.events.append(Fork(origin))
-        place = (record.session_id, record.is_sidechain, record.cwd, record.git_branch)
-        if place == self._place:
-            return
-        self._place = place
         is_agent = record.is_sidechain or self._stem.startswith("agent-")
         agent = (record.agent_id or self._stem.removeprefix("agent-")) if is_agent else ""
         if agent != self._thread.agent:
             self.flush()
         session = record.session_id or self._thread.session or self._stem
         cwd = record.cwd or self._thread.cwd
-        self._thread = Thread(session, self._at, agent, cwd, record.git_branch or "")
-        self.events.append(self._thread)
+        thread = Thread(session, self._thread.at, agent, cwd, record.git_branch or "")
+        if thread != self._thread:
+            thread.at, self._thread = self._at, thread
+            self.events.append(thread)
 
     def _assistant(self, record: Record, message: Message) -> None:
         if self._loads:
@@ -156,6 +165,7 @@ class _Reader:
             )
         for block in _blocks(message):
             if block.type == "tool_use":
+                block.input = block.input.copy()  # or it would keep its whole buffer alive
                 self._requests[block.id] = block
             elif block.type == "text" and block.text:
                 self.events.append(Reply(block.text))
@@ -223,7 +233,7 @@ class _Reader:
                 self.events.append(Prompt(load.id, load.at, typed, Voice.COMMAND))
             if not has_base and not _ALREADY_LOADED.match(text):
                 return  # a command file, not a skill
-        elif load is None and has_base and self._thread.agent and self._count == 1:
+        elif load is None and has_base and self._thread.agent and self.count == 1:
             load = Load(_forked_id(self._thread.agent), self._at, "", None)
         if load is not None:
             _fill(load, text)
@@ -256,7 +266,7 @@ class _Reader:
             self._usage = None
 
     def _id(self, record: Record) -> str:
-        return record.uuid or f"{self._stem}:{self._count}"
+        return record.uuid or f"{self._stem}:{self.count}"
 
 
 def _seconds(when: datetime, fallback: float) -> float:
