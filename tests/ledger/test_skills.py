@@ -66,3 +66,9 @@ def test_a_broken_config_does_not_break_show(home, fleet, finding):
     result = home.run("show", "lint", "--json")
     assert result.json["ledger"] is None
     assert "fleet-config.json" in result.err
+
+
+def test_without_a_config_the_error_gives_one_that_works(home, finding):
+    config = recommend(home, finding).err.partition("Create it with: ")[2]
+    home.write("shop/fleet-config.json", config)
+    assert recommend(home, finding).out == "proposal_id=P-001\n"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,11 @@ def recommend(root: str, given: Feedback, warn: Warn, *, once: str = "") -> Entr
                 )
         config, now = book.config, clock.now()
         supervisor = config.route("feedback", feedback.issuer) or config.route("escalation", "*")
+        if not supervisor and not os.path.exists(config.path):
+            raise SkillbackError(
+                f"a proposal needs a supervisor, and there is no {config.path} to name one.",
+                'Create it with: {"pathways": {"declared": {"escalation": ["* -> YOUR-NAME"]}}}',
+            )
         if not supervisor:
             raise SkillbackError(
                 f"{feedback.issuer} has no supervisor to decide on a proposal.",

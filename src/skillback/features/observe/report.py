@@ -30,7 +30,7 @@ _ESCAPED_IN_WORD = re.compile(r"(?<=[^\W_])\\_(?=[^\W_])")
 _CELL = re.compile(r"((?:\\.|[^\\|])*)\|")
 _EMPHASIS = re.compile(r"(\*{1,3}|`)(.+)\1")
 _ESCAPED_SIGN = re.compile(r"\\([^\w\s]|_)")
-_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_CODE_OR_WORD = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|[^`\s]+|`+")
 _STATE = re.compile(rf"\b(?:{'|'.join((HEALTHY, *PATTERNS))})\b")
 
 
@@ -99,12 +99,10 @@ def _advice(health: Health) -> str:
     if not health.action:
         return _escape(suggested_action(health))
     # A fix is copied from here, so its commands stay code.
-    parts = _CODE_SPAN.split(known_action(health))
-    return " ".join(
-        markdown_code(part.strip()) if number % 3 == 2 else _escape(part)
-        for number, part in enumerate(parts)
-        if number % 3 != 1 and part.strip()
-    ).replace("` .", "`.")
+    return _CODE_OR_WORD.sub(
+        lambda part: markdown_code(part[2].strip()) if part[1] else _escape(part[0]),
+        known_action(health),
+    )
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

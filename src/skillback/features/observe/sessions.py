@@ -85,7 +85,7 @@ def _action(findings: list[Finding]) -> str:
     current = [finding for finding in findings if finding.status == "open"]
     if not current:
         ids = ", ".join(finding.id for finding in findings)
-        return f"Nothing to do: it has changed since these failures (finding {ids})."
+        return f"It has been edited or fixed since these failures (finding {ids})."
     return " ".join(map(_fix, current[:_MOST_FIXES]))
 
 
