@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from skillback.features.setup import install, jsonc
+from skillback.common import jsonc
+from skillback.features.setup import install
 from skillback.hosts.registry import PACKAGES
 from skillback.model.hook_event import PROMPT
 from support.payloads import queued, without_scans

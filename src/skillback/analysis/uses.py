@@ -16,7 +16,7 @@ from skillback.analysis.procedures import steps_of
 from skillback.analysis.pushback.detect import is_pushback
 from skillback.analysis.reads import changed_files, markdown_reads
 from skillback.catalog.catalog import Catalog
-from skillback.common.digest import digest
+from skillback.common.digest import digest, words_digest
 from skillback.hosts.protocol import Host
 from skillback.model.events import Call, Load, Outcome, Prompt, Thread, Tool, Trigger, Usage, Voice
 from skillback.model.facts import (
@@ -34,11 +34,6 @@ from skillback.model.skills import Skill
 OWN_TEXT = "[skillback]"
 _LONGEST_PLAIN_CALL = 400  # a longer one is the agent's own script, and slow to parse
 _MAX_SCRIPTS = 200
-
-
-def words_digest(text: str) -> str:
-    """Recognises one prompt in a transcript and in recorded feedback, without keeping it."""
-    return digest(" ".join(text.lower().split())[:120], length=8)
 
 
 class UseTracker:

@@ -2,24 +2,103 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from skillback.analysis.pushback.detect import THRESHOLD, pushback_score
 from skillback.cli import batch, output
 from skillback.cli.options import json_option
+from skillback.cli.scope import diagnosis_of, scope_options
 from skillback.common.errors import SkillbackError
 from skillback.common.files import decode
+from skillback.hosts.registry import PACKAGES
+from skillback.stores.learning.feedback import SENTIMENTS
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
 
 
 @click.group()
 def command() -> None:
     """Work with pushback: prompts that correct or reject what the agent did.
 
-    Example: skillback feedback detect "No, that's the wrong file"
+    Example: skillback feedback status
     """
+
+
+@command.command()
+@click.argument("skill")
+@click.option("--signal", default="", metavar="TEXT", help='The complaint in brief: "wrong env".')
+@click.option("--user-text", default="", metavar="TEXT", help="What the user said.")
+@click.option("--context", default="", metavar="TEXT", help="What the agent had done.")
+@click.option(
+    "--sentiment",
+    type=click.Choice(SENTIMENTS, case_sensitive=False),
+    default=SENTIMENTS[0],
+    help="The kind of pushback; negative by default.",
+)
+@click.option("--session", default="", metavar="ID", help="The session in which it was said.")
+@click.option(
+    "--host",
+    type=click.Choice(list(PACKAGES), case_sensitive=False),
+    metavar="HOST",
+    help="The host in which it was said.",
+)
+@click.option(
+    "--lesson",
+    is_flag=False,
+    flag_value="",
+    default=None,
+    metavar="[FIX]",
+    help="Also add an E-NN entry to session-learnings.md, which is meant to be committed.",
+)
+@json_option
+def record(skill: str, host: str | None, as_json: bool, **fields: Any) -> None:
+    """Record pushback on SKILL in this project. The text is scrubbed first.
+
+    SKILL is `general` if it is about none.
+
+    \b
+    Example:
+      skillback feedback record deploy --signal "wrong env" \\
+        --user-text "No, staging first" --context "Deployed to production"
+    """
+    from skillback.features.adapt.feedback import record
+
+    done = record(os.getcwd(), skill, host=host or "", **fields)
+    if as_json:
+        output.print_json(done.to_json())
+        return
+    output.say(f"Recorded for {done.row['skill']} in {os.path.relpath(done.file)}")
+    if done.lesson:
+        output.say(f"Added {done.lesson} to session-learnings.md beside it.")
+
+
+@command.command(context_settings={"default_map": {"since": "all"}})
+@scope_options
+@json_option
+def status(scope: Scope, as_json: bool) -> None:
+    """Show each skill's pushback, the latest proposals and this month's spend.
+
+    Pushback that was recorded and pushback in transcripts are counted together, each once.
+
+    \b
+    Example:
+      skillback feedback status --project . --since 30d
+    """
+    from skillback.cli.feedback_status import print_status
+    from skillback.features.adapt.status import status
+
+    here = os.getcwd() if scope.home.is_own and not scope.project else None
+    folder = scope.project if os.path.isdir(scope.project) else here
+    found = status(diagnosis_of(scope), folder, output.warn)
+    if as_json:
+        output.print_json(found.to_json())
+    else:
+        print_status(found, scope.window)
 
 
 @command.command()

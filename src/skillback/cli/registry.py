@@ -19,7 +19,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "event": "Record how a skill's run went",
     },
     "Adapt": {
-        "feedback": "Detect pushback in a prompt",
+        "suggest": "The skills that fit a task",
+        "focus": "Keep only a task's skills in full view",
+        "feedback": "Record pushback, see it by skill, or detect it",
     },
     "Fleets": {
         "observe": "Skill health from agent logs, with an event when it changes",

@@ -80,7 +80,7 @@ def skill_rows(diagnosis: Diagnosis) -> list[list[str]]:
             health.state,
         ]
         for health in diagnosis.skills
-        if health.state != "dormant"
+        if health.state != "dormant" or health.pushback
     ]
 
 

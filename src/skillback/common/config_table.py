@@ -45,6 +45,43 @@ _ROWS = (
     Setting("hooks.queue", bool, True, LOWER, "Add each finished session to the lessons queue"),
     Setting("hooks.scan", bool, True, NEVER, "Update the index when a session ends"),
     Setting("hooks.journal", bool, True, LOWER, "Keep a journal of Cursor's and Kiro's calls"),
+    Setting("adapt.in_session", bool, True, LOWER, "Whether what `install --adapt` added runs"),
+    Setting("adapt.propose", bool, True, LOWER, "Tell the agent which skills fit a new task"),
+    Setting("adapt.record_pushback", bool, True, LOWER, "Record pushback as it is typed"),
+    Setting(
+        "adapt.library", str, "", INSIDE, "A folder of skills to propose, beside installed ones"
+    ),
+    Setting("adapt.min_confidence", int, 45, FREE, "The least that is proposed", least=1, most=100),
+    Setting(
+        "adapt.max_active", int, 12, FREE, "The most skills proposed at once", least=4, most=30
+    ),
+    Setting("adapt.required", list, [], NEVER, "Skills that are always installed and in focus"),
+    Setting("adapt.auto_apply", bool, False, LOWER, "Copy proposed skills into the project"),
+    Setting("adapt.auto_focus", bool, False, LOWER, "Focus on each new set of proposals"),
+    Setting(
+        "adapt.focus_mode",
+        str,
+        "name-only",
+        LOWER,
+        "What focus does to the other skills",
+        choices=("name-only", "off"),
+    ),
+    Setting("drift.enabled", bool, True, LOWER, "Refresh the proposals when a session drifts"),
+    Setting("drift.off_profile_uses", int, 2, FREE, "Uses of other skills that are drift", least=1),
+    Setting(
+        "drift.session_size",
+        str,
+        "warn",
+        FREE,
+        "The size that is drift: 4 MiB, or 10 MiB",
+        choices=("warn", "critical"),
+    ),
+    Setting("drift.cooldown_minutes", int, 30, FREE, "The least time between refreshes", least=5),
+    Setting("drift.notify_user", bool, True, FREE, "Show the drift message to you as well"),
+    Setting("budget.notify", bool, True, FREE, "Give the high-usage notice"),
+    Setting("budget.threshold_percent", int, 50, FREE, "The share that is high usage", least=1),
+    Setting("budget.monthly_usd", float, 0, FREE, "The monthly budget; 0 is 30 daily ones"),
+    Setting("budget.daily_usd", float, 5, FREE, "The daily budget; 0 is the last 30 days' spend"),
 )
 
 SETTINGS = {row.name: row for row in _ROWS}

@@ -39,6 +39,13 @@ def wide_encoding(head: bytes) -> str | None:
     return None
 
 
+def encoding_without_mark(head: bytes) -> str:
+    encoding = wide_encoding(head)
+    if encoding in ("utf-16", "utf-32"):
+        return encoding + ("-le" if head.startswith(b"\xff") else "-be")
+    return encoding or "utf-8"
+
+
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, without a BOM. Line ends are kept."""
     if encoding := wide_encoding(data[:4]):
@@ -50,6 +57,13 @@ def decode(data: bytes) -> str:
         # Any valid multi-byte character means damaged UTF-8, not another encoding.
         is_utf8 = not lenient.replace("\ufffd", "").isascii()
         return lenient if is_utf8 else data.decode("cp1252", "replace")
+
+
+def encode_like(data: bytes, text: str) -> bytes:
+    """`text` as bytes that can follow `data`, in whichever encoding `decode` finds there."""
+    encoding = encoding_without_mark(data[:4])
+    is_legacy = encoding == "utf-8" and decode(data) != data.decode("utf-8-sig", "replace")
+    return text.encode("cp1252" if is_legacy else encoding, "replace")
 
 
 def unix_newlines(text: str) -> str:

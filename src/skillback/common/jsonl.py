@@ -13,10 +13,10 @@ from skillback.common.files import (
     StrPath,
     cannot_write,
     decode,
+    encoding_without_mark,
     make_folder,
     read_bytes,
     unix_newlines,
-    wide_encoding,
 )
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
@@ -64,6 +64,28 @@ def read_jsonl(path: StrPath, warn: Warn | None = None) -> Iterator[tuple[int, d
             warn(f"{os.fspath(path)}, line {number}: not a JSON object; skipped.")
 
 
+def read_jsonl_tail(path: StrPath, size: int, holding: str = "") -> list[dict[str, Any]]:
+    """The objects in a log's last `size` bytes whose line has this text. Never raises."""
+    try:
+        if not os.path.isfile(path):
+            return []
+        with open(path, "rb") as file:
+            encoding = encoding_without_mark(file.read(4))
+            file.seek(max(0, file.seek(0, os.SEEK_END) - size) // 4 * 4)
+            text = file.read().decode(encoding, "replace")
+    except OSError:
+        return []
+    records = []
+    for line in text.split("\n") if holding in text else ():
+        try:
+            record = json.loads(line.strip("\0\ufeff")) if holding in line else None
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(record, dict):
+            records.append(record)
+    return records
+
+
 def append_jsonl(path: StrPath, records: Iterable[object], *, private: bool = False) -> None:
     """Append in one write, so that lines from several processes never mix.
 
@@ -77,7 +99,7 @@ def append_jsonl(path: StrPath, records: Iterable[object], *, private: bool = Fa
         make_folder(os.path.dirname(path) or ".", private=private)
         with open(path, "a+b", 0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.seek(0)
-            encoding = _encoding_without_mark(file.read(4))
+            encoding = encoding_without_mark(file.read(4))
             newline = "\n".encode(encoding)
             data = text.encode(encoding, "replace")
             if size := file.seek(0, os.SEEK_END):
@@ -88,13 +110,6 @@ def append_jsonl(path: StrPath, records: Iterable[object], *, private: bool = Fa
                 data = data[file.write(data) :]
     except OSError as error:
         raise cannot_write(path, error) from error
-
-
-def _encoding_without_mark(head: bytes) -> str:
-    encoding = wide_encoding(head)
-    if encoding in ("utf-16", "utf-32"):
-        return encoding + ("-le" if head.startswith(b"\xff") else "-be")
-    return encoding or "utf-8"
 
 
 def _read(path: StrPath) -> str:

@@ -12,6 +12,7 @@ from skillback.common.errors import SkillbackError
 from skillback.common.text import nearest
 from skillback.diagnosis.findings import findings_and_leads
 from skillback.diagnosis.history import History, load
+from skillback.diagnosis.pushback import Pushback, all_pushback
 from skillback.diagnosis.scope import Scope
 from skillback.index.database import Index, with_index
 from skillback.index.scan import Progress, Scanned, scan
@@ -30,6 +31,7 @@ class Diagnosis:
     skills: list[SkillHealth]  # the most used first
     findings: list[Finding]  # of every status; open ones first, and among them the costliest
     leads: list[Finding]
+    pushback: list[Pushback]  # recorded or found in a transcript, each once; oldest first
 
     def finding(self, finding_id: str) -> Finding:
         """The finding or lead whose id is, or alone starts with, this text."""
@@ -92,15 +94,16 @@ def diagnose(
     findings = [finding for finding in everything if not finding.is_lead]
     leads = [finding for finding in everything if finding.is_lead]
     uses = list(history.uses.values())
-    return Diagnosis(scope, history, uses, _health(history, findings), findings, leads)
+    pushback = all_pushback(history, warn)
+    health = _health(history, findings, Counter(each.skill_key for each in pushback))
+    return Diagnosis(scope, history, uses, health, findings, leads, pushback)
 
 
-def _health(history: History, findings: list[Finding]) -> list[SkillHealth]:
-    uses, blamed, pushback = Counter[str](), Counter[str](), Counter[str]()
+def _health(history: History, findings: list[Finding], pushback: Counter[str]) -> list[SkillHealth]:
+    uses, blamed = Counter[str](), Counter[str]()
     for use in history.uses.values():
         uses[use.skill_key] += 1
         blamed[use.skill_key] += use.blamed
-        pushback[use.skill_key] += use.pushback
     concerning = {finding.basis.skill.key for finding in findings if finding.status == "open"}
     shown = [skill for skill in history.skills.values() if skill.scope or uses[skill.key]]
     namesakes = Counter(skill.name for skill in shown)

@@ -48,6 +48,7 @@ class History:
     texts: dict[str, str]
     dismissed: set[str]
     reviews: list[Review]
+    projects: list[str]  # the working folders in scope, as they are on this machine
 
 
 def load(index: Index, scope: Scope) -> History:
@@ -84,7 +85,8 @@ def load(index: Index, scope: Scope) -> History:
         if key in used_in or (row.is_main and row.ended >= start and in_scope(row.id, row.project))
     }
     catalog = Catalog(scope.home)
-    installed = catalog.installed(_projects(scope, sessions.values()), hosts)
+    projects = _projects(scope, sessions.values())
+    installed = catalog.installed(projects, hosts)
     skills = {skill.key: skill for skill in installed}
     uses: dict[Key, Use] = {}
     last_used: dict[str, float] = {}
@@ -122,6 +124,7 @@ def load(index: Index, scope: Scope) -> History:
         texts,
         dismissed,
         agents_findings,
+        projects,
     )
 
 

@@ -35,12 +35,20 @@ class Match:
         return f"Match({self.name!r}, {self.score:.2f}, {self.confidence}, {self.words})"
 
 
-def rank(index: SearchIndex, task: str, limit: int = 12) -> list[Match]:
-    """Up to `limit` skills, best first. Score and confidence never rise down the list."""
+def rank(
+    index: SearchIndex, task: str, limit: int = 12, weights: dict[str, float] | None = None
+) -> list[Match]:
+    """Up to `limit` skills, best first. Score and confidence never rise down the list.
+
+    `weights` multiply scores, by name. 0 leaves a skill out, unless the task calls for it.
+    """
     text = wanted_text(task)
     spelled = task_terms(text)
     terms = weigh_terms(index, spelled)
     scores = score_skills(index, terms, [term for _, term in spelled])
+    if weights:
+        weighed = ((key, score * weights.get(index.names[key], 1)) for key, score in scores.items())
+        scores = dict(sorted((item for item in weighed if item[1]), key=lambda item: -item[1]))
     called = called_skills(text, index.names)
     best = max(scores.values(), default=0.0)
     if called:

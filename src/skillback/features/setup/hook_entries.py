@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skillback.features.setup import jsonc
+from skillback.common import jsonc
 from skillback.features.setup.changes import Change, left_untouched
 
 if TYPE_CHECKING:

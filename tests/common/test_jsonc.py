@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillback.features.setup import jsonc
+from skillback.common import jsonc
 
 TEXTS = st.sampled_from(["a", "b", "// no", "/* no */", '"],', "é\\"])
 VALUES = st.recursive(

@@ -1,0 +1,54 @@
+"""The little that we need from a repository, without running git. Hooks use this module."""
+
+from __future__ import annotations
+
+import os
+
+from skillback.common.files import cannot_write, make_folder, read_text
+
+_BRANCH = "ref: refs/heads/"
+
+
+def current_branch(project: str) -> str:
+    """Empty outside a repository and on a detached head."""
+    head = _read(_git_folder(project), "HEAD")
+    is_named = head.startswith(_BRANCH) and head != f"{_BRANCH}.invalid"  # reftable's stand-in
+    return head.removeprefix(_BRANCH) if is_named else ""
+
+
+def exclude_file(project: str) -> str:
+    """The repository's own list of ignored files, which is never tracked. Empty if it has none."""
+    folder = _git_folder(project)
+    shared = os.path.normpath(os.path.join(folder, _read(folder, "commondir")))
+    is_repository = _read(folder, "HEAD") and os.path.isdir(os.path.join(shared, "objects"))
+    return os.path.join(shared, "info", "exclude") if is_repository else ""
+
+
+def exclude(project: str, relative: str) -> None:
+    """Have git ignore one file of the project."""
+    path, line = exclude_file(project), f"/{relative}"
+    if not path or os.path.realpath(path) != os.path.join(
+        os.path.realpath(os.path.dirname(os.path.dirname(path))), "info", "exclude"
+    ):
+        return
+    if line not in _read(path).split("\n"):
+        try:
+            make_folder(os.path.dirname(path))
+            with open(path, "ab") as file:
+                file.write(f"\n{line}\n".encode())
+        except OSError as error:
+            raise cannot_write(path, error) from error
+
+
+def _git_folder(project: str) -> str:
+    """In a worktree or a submodule, `.git` is a file that names the folder."""
+    pointer = _read(project, ".git")
+    named = pointer.removeprefix("gitdir:").strip() if pointer.startswith("gitdir:") else ".git"
+    return os.path.join(project, named)
+
+
+def _read(*parts: str) -> str:
+    try:
+        return read_text(os.path.join(*parts), 2**20).strip().replace("\0", "")
+    except OSError:
+        return ""

@@ -1,0 +1,138 @@
+"""A project's spend this month, on its branch and on its task, against the monthly budget."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from hashlib import sha1
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from skillback.common.clock import Window
+from skillback.common.config import Config
+from skillback.common.git import current_branch
+from skillback.diagnosis.prices import Prices, load_prices
+from skillback.diagnosis.scope import Scope
+from skillback.index import queries
+from skillback.index.database import with_index
+from skillback.model.facts import SpendRow
+from skillback.stores.learning.folder import PROPOSALS, Learning, text_in, time_in
+from skillback.stores.learning.runs import read_runs
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+_NO_MODEL = "(unnamed model)"
+
+
+class Spend(NamedTuple):
+    scope: str  # branch or task
+    name: str
+    key: str  # what a notice is given once for
+    usd: float
+    percent: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "usd": round(self.usd, 4), "percent": self.percent}
+
+
+class Budget(NamedTuple):
+    project: str
+    month: str
+    usd: float
+    threshold: int
+    branch: Spend
+    task: Spend | None
+    unpriced: dict[str, int]
+    """Tokens by model. They are in no figure here, so each is then a lower bound."""
+    prices_as_of: str
+
+    @property
+    def high(self) -> Spend | None:
+        """The scope that has reached the threshold: the higher one, and in a tie the branch."""
+        top = self.task if self.task and self.task.percent > self.branch.percent else self.branch
+        return top if top.percent >= self.threshold else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "month": self.month,
+            "budget_usd": round(self.usd, 4),
+            "branch": self.branch.to_json(),
+            "task": self.task and self.task.to_json(),
+            "high": self.high and self.high.scope,
+            "unpriced": self.unpriced,
+            "prices_as_of": self.prices_as_of,
+        }
+
+
+class _Cost(NamedTuple):
+    at: float
+    branch: str
+    model: str
+    tokens: int
+    usd: float | None
+
+
+def budget_state(scope: Scope, project: str, config: Config, warn: Warn) -> Budget:
+    """For the repository at `project`. It reads the index as it is, so diagnose first."""
+    now, prices, learning = scope.window.now.astimezone(UTC), load_prices(), Learning(project)
+    first = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    lately = now - timedelta(days=30)
+    costs = _costs(scope, learning, Window(min(first, lately), now, now, ""), prices, warn)
+
+    def spent(among: list[_Cost], since: datetime) -> float:
+        return sum(cost.usd or 0 for cost in among if cost.at >= since.timestamp())
+
+    limit = config.number("budget.monthly_usd") or 30 * config.number("budget.daily_usd")
+    limit = limit or spent(costs, lately) or 1
+
+    def spend(kind: str, name: str, key: str, usd: float) -> Spend:
+        return Spend(kind, name, f"{kind}:{key}", usd, int(100 * usd / limit + 0.5))
+
+    name = current_branch(project)
+    month = [cost for cost in costs if cost.at >= first.timestamp()]
+
+    def is_on_branch(cost: _Cost) -> bool:
+        return not name or cost.branch in ("", "HEAD", name)
+
+    on_branch = list(filter(is_on_branch, month))
+    branch, task = spend("branch", name, name or "unknown", spent(on_branch, first)), None
+    counted = on_branch
+    saved = learning.state(PROPOSALS)
+    if (began := time_in(saved, "generatedAt")) and first <= began <= now:
+        summary = text_in(saved, "taskSummary")
+        key = sha1(f"{summary}|{saved['generatedAt']}".encode(errors="replace")).hexdigest()[:12]
+        task = spend("task", summary, key, spent(month, began))
+        counted = [c for c in month if is_on_branch(c) or c.at >= began.timestamp()]
+    unpriced = Counter[str]()
+    for cost in counted:
+        if cost.usd is None and cost.tokens:
+            unpriced[cost.model or _NO_MODEL] += cost.tokens
+    threshold = config.integer("budget.threshold_percent")
+    models = dict(sorted(unpriced.items()))
+    return Budget(project, f"{now:%Y-%m}", limit, threshold, branch, task, models, prices.as_of)
+
+
+def _costs(
+    scope: Scope, learning: Learning, window: Window, prices: Prices, warn: Warn
+) -> list[_Cost]:
+    rows = with_index(
+        scope.index_path, lambda index: queries.facts(index, SpendRow, window, scope.hosts), warn
+    )
+    in_project = cache(scope._replace(project=os.path.abspath(learning.project)).holds_project)
+    price_of = cache(prices.of)
+    costs = []
+    for row in rows.values():
+        if in_project(row.project):
+            tokens = (row.input, row.output, row.cache_read, row.cache_write)
+            price = price_of(row.model)
+            usd = price and sum(n * each for n, each in zip(tokens, price, strict=True)) / 1e6
+            costs.append(_Cost(row.at, row.branch, row.model, sum(tokens), usd))
+    # Another tool's rows stand in for the sessions of which no transcript was read.
+    known = {row.session for row in rows.values()}
+    return costs + [
+        _Cost(run.at.timestamp(), run.branch, "", run.tokens, run.cost)
+        for run in read_runs(learning)
+        if run.session not in known and window.holds(run.at)
+    ]

@@ -1,0 +1,143 @@
+"""Which skills draw pushback, and what became of the latest proposals."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from skillback.common.clock import instant, rfc3339
+from skillback.common.text import one_line, shorten
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.pushback import Pushback, learning_folders, skill_key
+from skillback.privacy.scrub import scrub_secrets
+from skillback.stores.learning.feedback import GENERAL
+from skillback.stores.learning.folder import Learning
+from skillback.stores.learning.proposals import Proposals, read_proposals
+from skillback.stores.learning.runs import read_runs
+
+NEEDS_WORK = 3
+_NEEDS_A_REWRITE = 5
+_SIGNALS_QUOTED = 3
+
+
+class Inefficiency(NamedTuple):
+    skill: str
+    reports: int
+    uses: int
+    percent: int
+    """Against the skill with the most reports, and at least 15 for each report."""
+    heat: int  # 1 to 5
+    suggestion: str
+    signals: list[str]
+    last_at: datetime
+    skill_key: str
+
+    @property
+    def per_use(self) -> float | None:
+        return round(self.reports / self.uses, 2) if self.uses else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.skill,
+            "reports": self.reports,
+            "uses": self.uses,
+            "pushback_per_use": self.per_use,
+            "inefficiency": self.percent,
+            "heat": self.heat,
+            "suggestion": self.suggestion,
+            "signals": self.signals,
+            "last_reported": rfc3339(self.last_at),
+        }
+
+
+class Latest(NamedTuple):
+    """A project's latest proposals."""
+
+    project: str
+    proposals: Proposals
+    is_fresh: bool
+    used: list[str]  # those that were used since
+
+    def to_json(self) -> dict[str, Any]:
+        fields = self.proposals.to_json()
+        for item in fields["proposals"]:
+            item["used"] = item["name"] in self.used
+        return {**fields, "fresh": self.is_fresh}
+
+
+def inefficiency(diagnosis: Diagnosis) -> list[Inefficiency]:
+    """Each skill with pushback, the worst first."""
+    by_skill: dict[str, list[Pushback]] = defaultdict(list)
+    for each in diagnosis.pushback:
+        if each.skill:
+            by_skill[each.skill_key].append(each)
+    most = max(map(len, by_skill.values()), default=0)
+    labels = {health.skill.key: health.label for health in diagnosis.skills}
+    uses = _uses(diagnosis) if by_skill else Counter()
+    table = []
+    for key, reports in by_skill.items():
+        n, name = len(reports), labels.get(key, reports[-1].skill)
+        percent = max((200 * n + most) // (2 * most), min(100, 15 * n))  # halves round up
+        signals = _signals(reports)
+        advice, last = _suggestion(name, n, signals), instant(reports[-1].at)
+        heat = min(5, percent // 20 + 1)
+        table.append(Inefficiency(name, n, uses[key], percent, heat, advice, signals, last, key))
+    return sorted(table, key=lambda row: (-row.percent, -row.reports, row.skill))
+
+
+def latest_proposals(diagnosis: Diagnosis, learning: Learning | None = None) -> Latest | None:
+    """Of one project, or else the newest among the projects in scope."""
+    folders = [learning] if learning else learning_folders(diagnosis.history)
+    saved = [(found, each) for each in folders if (found := read_proposals(each))]
+    if not saved:
+        return None
+    proposals, learning = max(saved, key=lambda pair: pair[0].generated_at)
+    since, in_project = proposals.generated_at, diagnosis.scope._replace(project=learning.project)
+    recent = [use for use in diagnosis.uses if use.started_at >= since]
+    used = {use.skill for use in recent if in_project.holds_project(use.project)}
+    used |= {run.skill for run in read_runs(learning) if run.is_use and run.at >= since}
+    is_fresh = proposals.is_fresh(diagnosis.scope.window.now)
+    return Latest(learning.project, proposals, is_fresh, [n for n in proposals.names if n in used])
+
+
+def _uses(diagnosis: Diagnosis) -> Counter[str]:
+    """By skill. runs.jsonl adds the sessions of which no transcript shows that skill."""
+    history = diagnosis.history
+    uses = Counter(use.skill_key for use in diagnosis.uses)
+    seen = {(use.session, use.skill_key) for use in diagnosis.uses}
+    for learning in learning_folders(history):
+        runs = [run for run in read_runs(learning) if diagnosis.scope.window.holds(run.at)]
+        keys = {
+            name: skill_key(history, name, learning.project) for name in {r.skill for r in runs}
+        }
+        uses.update(
+            keys[run.skill]
+            for run in runs
+            if run.is_use and (run.session, keys[run.skill]) not in seen
+        )
+    return uses
+
+
+def _signals(reports: list[Pushback]) -> list[str]:
+    """The latest distinct ones. Another tool may have written them, unscrubbed."""
+    distinct = {each.signal.lower(): each.signal for each in reversed(reports) if each.signal}
+    latest = list(distinct.values())[:_SIGNALS_QUOTED]
+    return [shorten(one_line(scrub_secrets(signal[:2000])), 120) for signal in latest]
+
+
+def _suggestion(name: str, reports: int, signals: list[str]) -> str:
+    if name == GENERAL:
+        advice = (
+            "This is about no one skill. If it recurs, put a rule in the project's instructions."
+        )
+    elif reports >= _NEEDS_A_REWRITE:
+        advice = (
+            "Rewrite its triggers and workflow, and check session-learnings.md for known fixes."
+        )
+    elif reports >= NEEDS_WORK:
+        advice = "Tighten its instructions where the agent was corrected."
+    else:
+        advice = "Minor so far: watch for more."
+    quoted = ", ".join(f'"{signal}"' for signal in signals)
+    return f"{advice} Signals: {quoted}." if quoted else advice

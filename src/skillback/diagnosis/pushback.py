@@ -1,0 +1,141 @@
+"""All pushback, each counted once.
+
+One remark can be known three ways: from a transcript, from the prompt hook, and from `feedback
+record`. Two records of the same way are always two remarks.
+"""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from skillback.common.digest import words_digest
+from skillback.common.folders import project_root
+from skillback.diagnosis.history import History
+from skillback.stores.learning.feedback import GENERAL, Feedback, read_feedback
+from skillback.stores.learning.folder import Learning
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+TRANSCRIPT, HOOK, COMMAND = "transcript", "hook", "command"
+# How soon after a remark an agent would record it in words of its own.
+_RETOLD_SECONDS = 120
+
+
+@dataclass
+class Pushback:
+    at: float
+    skill: str  # empty if it followed no skill
+    skill_key: str
+    session: str
+    project: str  # the repository's root
+    digest: str
+    ways: set[str]
+    signal: str = ""
+
+
+def learning_folders(history: History, warn: Warn | None = None) -> list[Learning]:
+    """Those of the projects in scope."""
+    roots = {
+        os.path.realpath(project_root(folder)) for folder in history.projects if _is_here(folder)
+    }
+    folders = (Learning(root, warn) for root in sorted(roots))
+    return [learning for learning in folders if os.path.isdir(learning.folder)]
+
+
+def skill_key(history: History, name: str, project: str) -> str:
+    """The skill that a project's files mean by a name: its own before the user's."""
+    wanted = name.lower().lstrip("/$")
+    ranked = []
+    for skill in history.skills.values():
+        names = {each.lower() for each in (skill.name, *skill.names.values())}
+        is_exact = wanted in names
+        if is_exact or wanted in {each.rpartition(":")[2] for each in names}:
+            is_own = (
+                bool(skill.project) and os.path.realpath(project_root(skill.project)) == project
+            )
+            if is_own or not skill.project:
+                ranked.append((not is_exact, not is_own, not skill.scope, skill.key))
+    return min(ranked)[-1] if ranked else f"name:{wanted}"
+
+
+def all_pushback(history: History, warn: Warn) -> list[Pushback]:
+    scope = history.scope
+    recorded = [
+        (learning.project, row)
+        for learning in learning_folders(history, warn)
+        for row in read_feedback(learning)
+        if scope.window.holds(row.at)
+        and scope.session in ("", row.session)
+        and (not scope.hosts or (row.host or "claude-code") in scope.hosts)
+    ]
+
+    @cache
+    def root_of(project: str) -> str:
+        folder = scope.home.locate(project)
+        return os.path.realpath(project_root(folder)) if _is_here(folder) else project
+
+    key_of = cache(lambda name, project: skill_key(history, name, project))
+    found = []
+    for _, row, key in history.pushbacks:
+        name, root = history.skills[key].name if key else "", root_of(row.project)
+        found.append(Pushback(row.at, name, key, row.session, root, row.digest, {TRANSCRIPT}))
+    for way in (HOOK, COMMAND):
+        rows = [
+            _as_pushback(row, project, key_of(row.skill, project), history)
+            for project, row in recorded
+            if row.by_hook == (way == HOOK)
+        ]
+        found += _not_yet_known(sorted(rows, key=lambda row: row.at), found, way)
+    return sorted(found, key=lambda each: each.at)
+
+
+def _as_pushback(row: Feedback, project: str, key: str, history: History) -> Pushback:
+    name = history.skills[key].name if key in history.skills else row.skill
+    if row.by_hook and row.skill == GENERAL:
+        name = key = ""
+    digest = row.digest or (words_digest(row.user_text) if row.user_text else "")
+    ways = {HOOK if row.by_hook else COMMAND}
+    return Pushback(row.at.timestamp(), name, key, row.session, project, digest, ways, row.signal)
+
+
+def _not_yet_known(rows: list[Pushback], known: list[Pushback], way: str) -> list[Pushback]:
+    """Join each row to the remark that it repeats, and return the others."""
+    by_words, by_skill = defaultdict(list), defaultdict(list)
+    for each in known:
+        by_words[each.digest].append(each)
+        by_skill[each.skill_key].append(each)
+
+    def joins(row: Pushback, candidates: list[Pushback]) -> bool:
+        free = [each for each in candidates if way not in each.ways and _same_place(row, each)]
+        if not free:
+            return False
+        same = min(free, key=lambda each: abs(each.at - row.at))
+        same.ways.add(way)
+        same.signal = row.signal or same.signal
+        # Whoever names the skill knows better than the rule that takes the last one used.
+        if row.skill and (way == COMMAND or not same.skill) and row.skill != same.skill:
+            same.skill, same.skill_key = row.skill, row.skill_key
+        return True
+
+    def just_before(row: Pushback) -> list[Pushback]:
+        return [
+            each for each in by_skill[row.skill_key] if 0 <= row.at - each.at <= _RETOLD_SECONDS
+        ]
+
+    rest = [row for row in rows if not (row.digest and joins(row, by_words[row.digest]))]
+    return rest if way == HOOK else [row for row in rest if not joins(row, just_before(row))]
+
+
+def _same_place(one: Pushback, other: Pushback) -> bool:
+    if one.session and other.session:
+        return one.session == other.session
+    return one.project == other.project
+
+
+def _is_here(folder: str) -> bool:
+    return "\0" not in folder and os.path.isabs(folder) and os.path.isdir(folder)

@@ -1,0 +1,137 @@
+"""Choosing skills for a task: the ranking of their text, tipped by workspace and history.
+
+With neither, the result is exactly the ranker's. Hooks use this module.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillback.analysis.ranking.rank import Match, rank
+from skillback.features.adapt.shelf import Shelf, Standing
+from skillback.stores.learning.proposals import Proposal
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from skillback.common.config import Config
+
+RANKED = 12
+TARGETED_GLOB, _EXTENSION_GLOB, _INSTALLED = 1.15, 1.07, 1.03
+_GLOB_ALONE, _GLOB_ALONE_INSTALLED = 65, 55
+_NO_HISTORY = Standing()
+
+
+class Choice(NamedTuple):
+    ranked: list[Proposal]  # best first
+    proposed: list[Proposal]  # those that are confident enough
+
+
+def choose(
+    shelf: Shelf,
+    standings: dict[str, Standing],
+    task: str,
+    config: Config,
+    storable: Callable[[], str] | None = None,
+) -> Choice:
+    """With `storable`, which gives the scrubbed task, a reason quotes only words that are in it."""
+    least, most = config.integer("adapt.min_confidence"), config.integer("adapt.max_active")
+    weights = _weights(shelf, standings)
+    matches = rank(shelf.search, task, max(RANKED, most), weights)
+    matches = _demoted(matches, shelf, standings, task, weights, least)
+    fits = sum(match.confidence >= least for match in matches)
+    quotable = None if storable is None else storable().lower() if fits else ""
+    ranked = [
+        Proposal(
+            match.name,
+            match.confidence,
+            _reason(match, shelf, standings.get(match.name, _NO_HISTORY), quotable),
+            match.name in shelf.installed,
+            tuple(shelf.globs.get(match.name, ())),
+        )
+        for match in matches
+    ]
+    return Choice(ranked[:RANKED], ranked[: min(fits, most)])
+
+
+def choose_for_workspace(shelf: Shelf, standings: dict[str, Standing], config: Config) -> Choice:
+    """With no task: the skills whose globs match, and first those that are not yet installed."""
+    found = []
+    for name, globs in shelf.globs.items():
+        standing, installed = standings.get(name, _NO_HISTORY), name in shelf.installed
+        reason = "; ".join(filter(None, (_has(globs), standing.trouble)))
+        confidence = _GLOB_ALONE_INSTALLED if installed else _GLOB_ALONE
+        if standing.weight:
+            confidence -= 10 * bool(standing.trouble)
+            found.append(Proposal(name, confidence, reason, installed, tuple(globs)))
+    found.sort(key=lambda each: (-each.confidence, -_glob_weight(list(each.globs)), each.name))
+    fitting = [each for each in found if each.confidence >= config.integer("adapt.min_confidence")]
+    return Choice(found[:RANKED], fitting[: config.integer("adapt.max_active")])
+
+
+def _weights(shelf: Shelf, standings: dict[str, Standing]) -> dict[str, float]:
+    is_mixed = len(shelf.installed) < len(shelf.search.names)
+    weights = dict.fromkeys(shelf.installed, _INSTALLED) if is_mixed else {}
+    for name, globs in shelf.globs.items():
+        weights[name] = weights.get(name, 1) * _glob_weight(globs)
+    for name, standing in standings.items():
+        weights[name] = weights.get(name, 1) * standing.weight
+    return weights
+
+
+def _glob_weight(globs: list[str]) -> float:
+    is_broad = all(
+        glob.removeprefix("**/").removeprefix("*.").isalnum() and "*." in glob for glob in globs
+    )
+    return _EXTENSION_GLOB if is_broad else TARGETED_GLOB
+
+
+def _demoted(
+    matches: list[Match],
+    shelf: Shelf,
+    standings: dict[str, Standing],
+    task: str,
+    weights: dict[str, float],
+    least: int,
+) -> list[Match]:
+    """A troubled skill gives way if, without it, a sound one that is nearly as close would fit."""
+    troubled = {name: each.yields_at for name, each in standings.items() if each.trouble}
+    for match in matches:
+        if match.name not in troubled or match.called or match.confidence < least:
+            continue
+        close = match.score * troubled[match.name]
+        rivals = {
+            other.name
+            for other in matches
+            if troubled.get(other.name, 1) > troubled[match.name]
+            and close <= other.score <= match.score
+            and _shares_words(other, match)
+        }
+        if not rivals:
+            continue
+        without = rank(shelf.search, task, len(matches), {**weights, match.name: 0})
+        heir = next((each for each in without if each.name in rivals), None)
+        if heir and heir.confidence >= least:
+            match.confidence = min(match.confidence, heir.confidence) // 2
+            return sorted([*without, match], key=lambda each: -each.confidence)
+    return matches
+
+
+def _shares_words(one: Match, other: Match) -> bool:
+    """A skill for another part of the task is no stand-in."""
+    return 2 * len(set(one.words) & set(other.words)) >= len(other.words)
+
+
+def _reason(match: Match, shelf: Shelf, standing: Standing, quotable: str | None) -> str:
+    words = [word for word in match.words if quotable is None or word.lower() in quotable]
+    text = f"matches {', '.join(words)}" if words else "matches the task"
+    causes = ["asked for by name" if match.called else text]
+    if match.name in shelf.globs:
+        causes.append(_has(shelf.globs[match.name]))
+    if standing.note and not standing.trouble:
+        causes.append(standing.note)
+    return "; ".join([*causes[:2], *([f"but has {standing.trouble}"] * bool(standing.trouble))])
+
+
+def _has(globs: list[str]) -> str:
+    return f"the project has {max(globs, key=lambda glob: _glob_weight([glob]))}"

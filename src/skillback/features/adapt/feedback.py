@@ -1,0 +1,109 @@
+"""Recording pushback. Hooks use this module."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillback.common import clock
+from skillback.common.digest import words_digest
+from skillback.common.errors import SkillbackError
+from skillback.common.folders import project_root
+from skillback.common.text import shorten
+from skillback.features.adapt.words import scrubbed, to_store
+from skillback.stores.learning.feedback import BY_HOOK, SENTIMENTS, agent_name
+from skillback.stores.learning.folder import FEEDBACK, Learning
+
+if TYPE_CHECKING:
+    from skillback.stores.learning.folder import Record
+
+_NAME = re.compile(r"\w[\w .:@+-]{0,127}")
+_PHRASES = re.compile(
+    r"\b(?:not that|not what|wrong|incorrect|don['’]t|do not|stop|bad idea|that['’]s not"
+    r"|that is not|disagree|you missed|you forgot|instead)\b|\bactually,",
+    re.IGNORECASE,
+)
+_BARE_NO = re.compile(r"\s*(nope|no)\b", re.IGNORECASE)
+
+
+class Recorded(NamedTuple):
+    row: Record  # as it was stored
+    file: str
+    lesson: str | None  # its number, such as E-03
+
+    def to_json(self) -> Record:
+        return {"recorded": self.row, "file": self.file, "lesson": self.lesson}
+
+
+def record(
+    folder: str,
+    skill: str,
+    *,
+    signal: str = "",
+    user_text: str = "",
+    context: str = "",
+    sentiment: str = "negative",
+    session: str = "",
+    host: str = "",
+    lesson: str | None = None,
+    by_hook: bool = False,
+) -> Recorded:
+    """Add one report to the project that holds `folder`. All text is scrubbed first.
+
+    With a `lesson`, which says what to do next time and may be empty, an E-NN entry is added too.
+    """
+    name = checked_name(skill)
+    if sentiment not in SENTIMENTS:
+        raise SkillbackError(f"{sentiment!r} is no sentiment.", f"Use {', '.join(SENTIMENTS)}.")
+    words, now = scrubbed(user_text), clock.now()
+    row: Record = {
+        "ts": clock.rfc3339(now, millis=True),
+        "skill": name,
+        "sentiment": sentiment,
+        "signal": to_store(signal, 120) or _signal_in(words),
+        "user_text": shorten(words, 300),
+        "context": to_store(context, 500),
+    }
+    optional = {
+        "session_id": session[:200],
+        "agent": agent_name(host),
+        "digest": words and words_digest(user_text),
+        "source": BY_HOOK * by_hook,
+    }
+    row |= {key: value for key, value in optional.items() if value}
+    learning, number = Learning(project_root(folder)), None
+    path = learning.path(FEEDBACK)
+    if lesson is not None:
+        number = _add_lesson(learning, row, to_store(lesson, 1000), str(clock.local_day(now)))
+    learning.append(FEEDBACK, row)
+    return Recorded(row, path, number)
+
+
+def checked_name(skill: str) -> str:
+    name = skill.strip()
+    name = name[1:] if name[:1] in ("/", "$") else name
+    if not _NAME.fullmatch(name):
+        raise SkillbackError(
+            f"{shorten(skill, 60)!r} is not a skill's name.",
+            "Give its name, not a path; or `general` if the feedback is about no skill.",
+        )
+    return name
+
+
+def _signal_in(words: str) -> str:
+    if phrase := _PHRASES.search(words):
+        return phrase[0].lower()
+    return no[1].lower() if (no := _BARE_NO.match(words)) else shorten(words, 40)
+
+
+def _add_lesson(learning: Learning, row: Record, fix: str, day: str) -> str:
+    from skillback.common.text import markdown_text
+    from skillback.stores.learning.lessons import add_lesson
+
+    # This file is committed, so the user's own words go in only if nothing else says it.
+    fields = {"Date": day, "What happened": row["context"], "Fix": fix}
+    if not (row["context"] or fix):
+        fields["Correction"] = row["user_text"]
+    lines = [f"- {key}: {markdown_text(value)}" for key, value in fields.items() if value]
+    label = ": ".join(filter(None, (row["skill"], row["signal"])))
+    return add_lesson(learning, markdown_text(label), lines)

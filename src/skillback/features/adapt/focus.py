@@ -1,0 +1,209 @@
+"""Focus: `skillOverrides` in the local settings, for skills that a task can do without.
+
+An override that the user set, in any settings file, is never changed or outdone.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from skillback.common import clock, jsonc
+from skillback.common.config import Config
+from skillback.common.errors import SkillbackError, reason
+from skillback.common.files import (
+    cannot_write,
+    encoding_without_mark,
+    is_inside,
+    read_bytes,
+    write_atomic,
+)
+from skillback.common.git import exclude
+from skillback.common.home import Home
+from skillback.common.text import nearest
+from skillback.hosts.claude_code.overrides import KEY, LOCAL_FILE, overrides_in, shared_files
+from skillback.stores.learning.folder import ACTIVE, Learning, names_in, text_in
+from skillback.stores.learning.places import own_file
+from skillback.stores.learning.proposals import read_proposals
+
+_BOM = "\ufeff"
+_LEFT = "It was left as it is. Fix the file and run the command again."
+
+
+class Focus(NamedTuple):
+    file: str
+    mode: str
+    active: list[str]
+    ignored: list[str]  # those that have our override
+    kept: list[str]  # those that have the user's own
+    personal_in_view: int = 0  # skills outside the project that were left alone
+
+
+def focus(
+    learning: Learning,
+    config: Config,
+    names: Sequence[str] = (),
+    *,
+    mode: str = "",
+    personal: bool | None = None,
+) -> Focus:
+    """Keep these skills, or else the proposed ones, in full view.
+
+    `mode` and `personal` default to those of the focus in force.
+    """
+    from skillback.catalog.catalog import Catalog
+
+    skills = Catalog(Home()).installed([learning.project], ["claude-code"])
+    proposals = None if names else read_proposals(learning)
+    if not (names or (proposals and proposals.is_fresh(clock.now()))):
+        raise SkillbackError(
+            "there are no proposals of the last 24 hours to focus on.",
+            'Run `skillback suggest "TASK"` first, or name the skills to keep.',
+        )
+    known = [skill.name for skill in skills]
+    for name in (name for name in names if name not in known):
+        guess = nearest(name, known)
+        raise SkillbackError(
+            f"Claude Code has no skill named {name!r} here.",
+            f"Did you mean {guess!r}?" if guess else "Give the name of its folder.",
+        )
+    active = sorted({*(proposals.names if proposals else names), *config.texts("adapt.required")})
+    with learning.lock():
+        state, settings = learning.state(ACTIVE), _Settings(learning.project)
+        mode = mode or text_in(state, "mode")
+        mode = mode if mode in ("name-only", "off") else config.text("adapt.focus_mode")
+        personal = state.get("personal") is True if personal is None else personal
+        before = settings.without_ours(state)
+        theirs = {name for file in shared_files(learning.project) for name in overrides_in(file)}
+        theirs.update(_overrides(before))
+        scopes = ("project", "user") if personal else ("project",)
+        others = {skill.name for skill in skills if skill.scope in scopes} - set(active)
+        ignored = sorted(others - theirs)
+        after = _with_overrides(before, dict.fromkeys(ignored, mode))
+        # The record comes first, and lists the old overrides too: a kill then strands none.
+        both = sorted({*ignored, *_ours(state, settings.text)})
+        fields: dict[str, Any] = {
+            "generatedAt": clock.rfc3339(clock.now(), millis=True),
+            **({"proposalsGeneratedAt": proposals.stamp} if proposals else {}),
+            "source": "task-skill-proposals" if proposals else "manual",
+            "activeSkills": active,
+            "mode": mode,
+            "personal": personal,
+        }
+        learning.save(ACTIVE, {**fields, "ignoredSkills": both})
+        write_atomic(settings.memo, json.dumps(_memo(before, after)), private=True)
+        settings.write(after)
+        learning.save(ACTIVE, {**fields, "ignoredSkills": ignored})
+    left = {skill.name for skill in skills if skill.scope == "user"} - {*active, *others, *theirs}
+    return Focus(settings.path, mode, active, ignored, sorted(others & theirs), len(left))
+
+
+def clear(learning: Learning) -> list[str] | None:
+    """Undo the focus, and return the skills that it had overridden. None if there was none."""
+    if not learning.state(ACTIVE):
+        return None
+    with learning.lock():
+        state, settings = learning.state(ACTIVE), _Settings(learning.project)
+        restored = _ours(state, settings.text)
+        settings.write(settings.without_ours(state))
+        for path in (learning.path(ACTIVE), settings.memo):
+            with suppress(FileNotFoundError):
+                os.unlink(path)
+    return restored
+
+
+class _Settings:
+    """The local settings file, as text that encodes back to the same bytes. None is no file."""
+
+    def __init__(self, project: str) -> None:
+        self._project = project
+        self.path = os.path.join(project, LOCAL_FILE)
+        self.memo = own_file("focus", project, ".json")
+        self._codec, self._mark = "utf-8", ""
+        self.text = self._read()
+
+    def _read(self) -> str | None:
+        if not is_inside(self.path, self._project):
+            raise SkillbackError(f"{self.path} leads out of the project, through a symlink.", _LEFT)
+        try:
+            data = read_bytes(self.path, 2**24)
+            self._codec = encoding_without_mark(data[:4])
+            text = data.decode(self._codec, "surrogateescape")
+            self._mark, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
+            _overrides(text)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise SkillbackError(f"cannot read {self.path}: {reason(error)}.", _LEFT) from error
+        except json.JSONDecodeError as error:
+            place = f"{self.path}, line {error.lineno}"
+            raise SkillbackError(f"{place}: not valid JSON ({error.msg}).", _LEFT) from error
+        except (ValueError, RecursionError) as error:
+            raise SkillbackError(f"{self.path}: {error}.", _LEFT) from error
+        return text
+
+    def without_ours(self, state: dict[str, Any]) -> str | None:
+        """The text as it was before, with any edits that were made since."""
+        memo: dict[str, Any] = {}
+        with suppress(OSError, ValueError, TypeError):
+            memo = dict(json.loads(read_bytes(self.memo)))
+        text, before = self.text, memo.get("before")
+        if text is None or not (ours := _ours(state, text)):
+            return text
+        if memo.get("version") == 1 and memo.get("after") == text:
+            return before
+        for name in ours:
+            text = jsonc.remove(text, (KEY, name))
+        if KEY not in (before or "") and jsonc.is_blank(text, (KEY,)):
+            text = jsonc.remove(text, (KEY,))
+        return text
+
+    def write(self, text: str | None) -> None:
+        if text == self.text:
+            return
+        if text is None:
+            try:
+                os.unlink(self.path)
+            except OSError as error:
+                raise cannot_write(self.path, error) from error
+            return
+        if self.text is None:
+            exclude(self._project, LOCAL_FILE.replace(os.sep, "/"))
+        data = (self._mark + text).encode(self._codec, "surrogateescape")
+        write_atomic(self.path, data, private=self.text is None)
+
+
+def _overrides(text: str | None) -> dict[str, Any]:
+    settings = jsonc.parse(text) if text and text.strip() else {}
+    if not isinstance(settings, dict):
+        raise ValueError("the top level is not an object")
+    if not isinstance(overrides := settings.get(KEY, {}), dict):
+        raise ValueError(f"{KEY} is not an object")
+    return overrides
+
+
+def _ours(state: dict[str, Any], text: str | None) -> list[str]:
+    """An override that the user has changed since is theirs. Other tools only ever set `off`."""
+    overrides, mode = _overrides(text), text_in(state, "mode") or "off"
+    return sorted(
+        {name for name in names_in(state, "ignoredSkills") if overrides.get(name) == mode}
+    )
+
+
+def _with_overrides(text: str | None, added: dict[str, str]) -> str | None:
+    if not added:
+        return text
+    text = text if text and text.strip() else "{}\n"
+    if KEY not in jsonc.parse(text):
+        return jsonc.put(text, (), KEY, added)
+    for name, value in added.items():
+        text = jsonc.put(text, (KEY,), name, value)
+    return text
+
+
+def _memo(before: str | None, after: str | None) -> dict[str, object]:
+    """Kept in our own folder, since settings may hold secrets."""
+    return {"version": 1, "before": before, "after": after}

@@ -1,0 +1,91 @@
+"""Copying a library's skills into a project. Nothing is ever replaced or removed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from skillback.common.errors import SkillbackError, reason
+from skillback.common.files import is_inside, make_folder, read_text
+from skillback.features.adapt.manifests import is_folder_name
+from skillback.hosts import registry
+
+COPIED, PRESENT, REFUSED = "copied", "present", "refused"
+_LEFT_BEHIND = (".git", "__pycache__", ".DS_Store")
+_MAX_BYTES = 200 * 2**20
+
+
+class Applied(NamedTuple):
+    name: str
+    result: str
+    detail: str  # the folder, or why it was refused
+
+
+def install_skills(
+    names: Iterable[str], sources: Mapping[str, str], installed: set[str], project: str, host: str
+) -> list[Applied]:
+    roots = registry.host(host).project_skill_roots(project)
+    root = next(root.path for root in roots if not root.commands)
+    done = []
+    for name in dict.fromkeys(names):
+        try:
+            done.append(_install(name, sources.get(name, ""), name in installed, root, project))
+        except SkillbackError as error:
+            done.append(Applied(name, REFUSED, error.message))
+        except OSError as error:
+            done.append(Applied(name, REFUSED, f"{error.filename}: {reason(error)}"))
+    return done
+
+
+def _install(name: str, source: str, is_installed: bool, root: str, project: str) -> Applied:
+    target = os.path.join(root, name)
+    if is_installed and not (source and os.path.lexists(target)):
+        return Applied(name, PRESENT, "")
+    if not is_folder_name(name):
+        raise SkillbackError("its name cannot be a folder's")
+    if not source:
+        raise SkillbackError("no library has its files, or they lie behind a link")
+    if os.path.lexists(target):
+        if _text(source) != _text(target):
+            raise SkillbackError(f"a different skill is at {target}")
+        return Applied(name, PRESENT, target)
+    if not is_inside(root, project):
+        raise SkillbackError(f"{root} leads out of the project")
+    files = _files(source)
+    # Made beside the skills and then moved, so that a host never sees half of one.
+    draft = os.path.join(os.path.dirname(os.path.realpath(root)), f".skill.{os.urandom(4).hex()}")
+    draft = draft if is_inside(draft, project) else os.path.join(project, os.path.basename(draft))
+    try:
+        for relative in files:
+            make_folder(os.path.dirname(copy := os.path.join(draft, relative)))
+            shutil.copyfile(original := os.path.join(source, relative), copy)
+            os.chmod(copy, os.stat(original).st_mode & 0o755 | 0o600)
+        make_folder(root)
+        os.rename(draft, target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return Applied(name, COPIED, target)
+
+
+def _files(source: str) -> list[str]:
+    files, size = [], 0
+    for folder, folders, names in os.walk(source):
+        folders[:] = [name for name in folders if name not in _LEFT_BEHIND]
+        linked = [name for name in folders if os.path.islink(os.path.join(folder, name))]
+        for path in (os.path.join(folder, n) for n in names + linked if n not in _LEFT_BEHIND):
+            # A link could bring a private file into the project, and from there into git.
+            if not (is_inside(path, source) and os.path.isfile(path)):
+                raise SkillbackError(f"{path} is not a file of the skill's own")
+            if (size := size + os.path.getsize(path)) > _MAX_BYTES:
+                raise SkillbackError(f"it is larger than {_MAX_BYTES // 2**20} MiB")
+            files.append(os.path.relpath(path, source))
+    return files
+
+
+def _text(folder: str) -> str | None:
+    from skillback.catalog.discovery import skill_file
+
+    file = skill_file(folder)
+    return read_text(file) if file else None

@@ -1,0 +1,24 @@
+"""All that choosing needs, in a form that a hook can load at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from skillback.analysis.ranking.index import SearchIndex
+
+
+class Shelf(NamedTuple):
+    search: SearchIndex
+    installed: set[str]
+    sources: dict[str, str]  # the folder that each skill can be copied from
+    globs: dict[str, list[str]]  # each skill's globs that the workspace matches
+
+
+class Standing(NamedTuple):
+    """What a skill's history says for and against it."""
+
+    weight: float = 1.0  # multiplies its score; 0 drops it
+    note: str = ""  # why the weight is not 1
+    trouble: str = ""
+    yields_at: float = 1.0  # a troubled skill gives way to one with this share of its score

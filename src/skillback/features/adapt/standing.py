@@ -1,0 +1,131 @@
+"""Each skill's standing, from its uses, findings, pushback, ledger score and past proposals."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from skillback.common.files import is_inside
+from skillback.common.text import count, listing
+from skillback.diagnosis.inefficiency import NEEDS_WORK, inefficiency
+from skillback.features.adapt.shelf import Standing
+from skillback.stores.learning.feedback import read_feedback
+from skillback.stores.learning.proposals import read_outcomes
+from skillback.stores.learning.runs import read_runs
+from skillback.stores.ledger.scores import subject_scores
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.diagnose import Diagnosis
+    from skillback.model.findings import SkillHealth
+    from skillback.stores.learning.folder import Learning
+
+WEEK, MONTH = timedelta(days=7), timedelta(days=30)
+USED_THIS_WEEK, _USED_THIS_MONTH = 1.08, 1.04
+_PASSED_OVER = 0.05  # of the score, for each session
+_SERIOUS, _MINOR = 0.6, 0.9
+
+
+def standings(
+    learning: Learning, now: datetime, diagnosis: Diagnosis | None
+) -> dict[str, Standing]:
+    """By name. Without a diagnosis, from the project's own files alone."""
+    last_used: dict[str, datetime] = {}
+    results = defaultdict(list)
+    for run in sorted(read_runs(learning), key=lambda run: run.at):
+        if run.is_use and run.at <= now:
+            last_used[run.skill] = run.at
+            results[run.skill].append(run.success)
+    for health in _skills_here(diagnosis, learning.project) if diagnosis else ():
+        if health.last_used:
+            last_used[health.name] = max(
+                health.last_used, last_used.get(health.name, health.last_used)
+            )
+    offers = defaultdict(list)
+    for outcome in read_outcomes(learning):
+        for name in outcome.proposed if now - outcome.at <= MONTH else ():
+            offers[name].append(name in outcome.invoked)
+    troubles = _troubles(learning, now, diagnosis)
+    found = {}
+    for name in {*last_used, *offers, *troubles}:
+        age = now - last_used[name] if name in last_used else None
+        factors = [_recency(age), _success(results[name]), _acceptance(offers[name])]
+        weight = factors[0][0] * factors[1][0] * factors[2][0]
+        note = max(factors, key=lambda factor: abs(factor[0] - 1))[1]
+        trouble = listing([text for _, text in troubles[name]])
+        yields_at = min((share for share, _ in troubles[name]), default=1.0)
+        if weight != 1 or trouble:
+            found[name] = Standing(round(weight, 3), note, trouble, yields_at)
+    return found
+
+
+def _skills_here(diagnosis: Diagnosis, project: str) -> list[SkillHealth]:
+    """Another project's skill of the same name has nothing to do with this one's."""
+    return [
+        health
+        for health in diagnosis.skills
+        if not health.skill.project or is_inside(health.skill.project, project)
+    ]
+
+
+def _recency(age: timedelta | None) -> tuple[float, str]:
+    if age is None or age > MONTH:
+        return 1, ""
+    if age <= WEEK:
+        return USED_THIS_WEEK, "used in the last 7 days"
+    return _USED_THIS_MONTH, "used in the last 30 days"
+
+
+def _success(results: list[bool]) -> tuple[float, str]:
+    if len(results) < 3 or all(results):
+        return 1, ""
+    failed = results.count(False)
+    return 1 - 0.3 * failed / len(results), f"{failed} of its {len(results)} runs failed"
+
+
+def _acceptance(taken: list[bool]) -> tuple[float, str]:
+    if not taken:
+        return 1, ""
+    rate, note = (
+        sum(taken) / len(taken),
+        f"used for {sum(taken)} of {count(len(taken), 'proposal')}",
+    )
+    if len(taken) >= 10 and rate < 0.05:
+        return 0, note
+    if len(taken) >= 5 and rate < 0.1:
+        return 0.5, note
+    passed_over = 0
+    for was_used in taken:
+        passed_over = max(0, passed_over - 2) if was_used else min(4, passed_over + 1)
+    return 1 - _PASSED_OVER * passed_over, note * bool(passed_over)
+
+
+def _troubles(
+    learning: Learning, now: datetime, diagnosis: Diagnosis | None
+) -> dict[str, list[tuple[float, str]]]:
+    troubles = defaultdict(list)
+    if diagnosis:
+        here = {
+            health.skill.key: health.name for health in _skills_here(diagnosis, learning.project)
+        }
+        keys = (each.basis.skill.key for each in diagnosis.findings if each.status == "open")
+        for name, findings in Counter(here[key] for key in keys if key in here).items():
+            troubles[name].append((_SERIOUS, count(findings, "open finding")))
+        elsewhere = {health.skill.key for health in diagnosis.skills} - here.keys()
+        pushback = [
+            (here.get(row.skill_key, row.skill), row.reports, row.uses)
+            for row in inefficiency(diagnosis)
+            if row.skill_key not in elsewhere
+        ]
+    else:
+        recorded = Counter(row.skill for row in read_feedback(learning) if now - row.at <= MONTH)
+        pushback = [(name, reports, 0) for name, reports in recorded.items()]
+    for name, reports, uses in pushback:
+        if 10 * reports >= uses:  # less than that is what any work draws
+            is_serious = reports >= NEEDS_WORK and 4 * reports >= uses
+            text = count(reports, "pushback report")
+            troubles[name].append((_SERIOUS if is_serious else _MINOR, text))
+    for name, score in subject_scores(learning.project, learning.warn).items():
+        if score.net < 0:
+            troubles[name].append((_SERIOUS, f"a ledger score of {score.net:g}"))
+    return troubles

@@ -1,0 +1,122 @@
+"""`suggest`: the skills for a task."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from skillback.common import clock
+from skillback.common import config as configuration
+from skillback.common.errors import SkillbackError
+from skillback.common.home import Home
+from skillback.diagnosis.budget import budget_state
+from skillback.diagnosis.diagnose import Diagnosis, diagnose
+from skillback.diagnosis.scope import Scope
+from skillback.features.adapt import proposing
+from skillback.features.adapt.choose import Choice, choose, choose_for_workspace
+from skillback.features.adapt.focus import Focus
+from skillback.features.adapt.installing import Applied
+from skillback.features.adapt.library import gather
+from skillback.features.adapt.notice import claim_notice, high_usage
+from skillback.features.adapt.standing import standings
+from skillback.features.adapt.words import scrubbed
+from skillback.stores.learning.folder import Learning
+from skillback.stores.learning.proposals import Proposal, Proposals, read_proposals, save_proposals
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+_SHOWN = 3
+_WORTH_A_MENTION = 5
+
+
+@dataclass
+class Suggestion:
+    skills: int  # how many there were to choose from
+    proposals: list[Proposal]  # empty if nothing fits
+    ranked: list[Proposal]
+    reused: Proposals | None = None  # no task was given, and these were still fresh
+    applied: list[Applied] = field(default_factory=list)
+    focus: Focus | None = None
+    notice: str | None = None
+
+    @property
+    def runners_up(self) -> list[Proposal]:
+        """Less likely skills, to bring a short list to three."""
+        names = {item.name for item in self.proposals}
+        rest = [e for e in self.ranked if e.name not in names and e.confidence >= _WORTH_A_MENTION]
+        return rest[: max(0, _SHOWN - len(names))] if names else []
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **batch_answer(Choice(self.ranked, self.proposals)),
+            "reused": bool(self.reused),
+            "applied": [each._asdict() for each in self.applied],
+            "notice": self.notice,
+        }
+
+
+def suggest(
+    task: str,
+    folder: str,
+    warn: Warn,
+    *,
+    library: str | None = None,
+    apply: bool = False,
+    store: bool = True,
+    diagnosis_of: Callable[[Scope], Diagnosis] | None = None,
+) -> Suggestion:
+    """The skills for a task in `folder`. With no task: the fresh proposals, else by its files.
+
+    Without `store`, nothing in the project is written.
+    """
+    config, scope = configuration.load(folder, warn), Scope(Home(), clock.parse_window())
+    gathered = gather(folder, config, warn, only=library)
+    shelf, learning = gathered.shelf(), Learning(gathered.project, warn)
+    diagnosis = diagnosis_of(scope) if diagnosis_of else diagnose(scope, warn)
+    history, words = standings(learning, scope.window.now, diagnosis), cache(lambda: scrubbed(task))
+    saved = read_proposals(learning)
+    if task.strip():
+        choice, saved = choose(shelf, history, task, config, words), None
+    elif saved and saved.is_fresh(clock.now()):
+        items = [item._replace(installed=item.name in shelf.installed) for item in saved.items]
+        choice, saved = Choice(items, items), saved._replace(items=items)
+    else:
+        choice, saved = choose_for_workspace(shelf, history, config), None
+    result = Suggestion(len(gathered.entries), choice.proposed, choice.ranked, saved)
+    if not (store and choice.proposed):
+        return result
+    proposals = saved or proposing.as_proposals(choice.proposed, shelf, config, words())
+    try:
+        if not saved:
+            save_proposals(learning, proposals)
+    except SkillbackError as error:
+        if apply:
+            raise
+        warn(f"{error.message} The proposals were not saved.")
+        return result
+    if apply or proposing.is_due_to_apply(learning, proposals, config):
+        proposals, result.applied = proposing.apply(learning, proposals, shelf, "claude-code")
+        there = {item.name for item in proposals.items if item.installed}
+        result.proposals = [e._replace(installed=e.name in there) for e in result.proposals]
+    result.focus = proposing.refocus(learning, proposals, config, follow=apply)
+    if not all(item.installed for item in proposals.items):
+        usage = high_usage(budget_state(scope, learning.project, config, warn))
+        result.notice = claim_notice(learning, usage, proposals, config)
+    return result
+
+
+def batch_chooser(folder: str, library: str | None, warn: Warn) -> Callable[[str], Choice]:
+    """For many tasks. It leaves history out, so that the answers can be reproduced."""
+    config = configuration.load(folder, warn)
+    shelf = gather(folder, config, warn, only=library).shelf()
+    return lambda task: choose(shelf, {}, task, config)
+
+
+def batch_answer(choice: Choice) -> dict[str, Any]:
+    return {
+        "ranked": [each.name for each in choice.ranked],
+        "proposals": [each.to_json() for each in choice.proposed],
+    }

@@ -1,0 +1,23 @@
+"""A person's words, made fit to store. Hooks use this module."""
+
+from __future__ import annotations
+
+from skillback.common.text import printable, shorten
+
+_READ = 1200  # more than any field keeps, and little enough for a hook
+
+
+def scrubbed(text: str) -> str:
+    """The text's opening on one line, with nothing secret or private in it."""
+    if not text or text.isspace():
+        return ""
+    from skillback.privacy.scrub import scrub_text
+
+    head = text[:_READ]
+    if len(text) > _READ and len(parts := head.rsplit(None, 1)) > 1:
+        head = parts[0]  # half a secret is not recognised as one
+    return " ".join(printable(scrub_text(head)[0]).split())
+
+
+def to_store(text: str, limit: int) -> str:
+    return shorten(scrubbed(text), limit)

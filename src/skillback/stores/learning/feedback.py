@@ -1,0 +1,48 @@
+"""skill-feedback.jsonl: pushback that a person, an agent or the prompt hook recorded."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import NamedTuple
+
+from skillback.stores.learning.folder import FEEDBACK, Learning, text_in, time_in
+
+GENERAL = "general"  # stands for the skill when there was none
+SENTIMENTS = ("negative", "correction", "disagreement")
+BY_HOOK = "hook"
+
+
+class Feedback(NamedTuple):
+    at: datetime
+    skill: str
+    signal: str
+    user_text: str
+    session: str
+    host: str
+    digest: str  # of the words before they were scrubbed; other writers leave it out
+    by_hook: bool
+
+
+def agent_name(host: str) -> str:
+    return "claude" if host == "claude-code" else host
+
+
+def host_name(agent: str) -> str:
+    agent = agent.lower()
+    return "claude-code" if agent == "claude" else agent.removesuffix("-cli")
+
+
+def read_feedback(learning: Learning) -> list[Feedback]:
+    found = []
+    for number, row in learning.rows(FEEDBACK):
+        at, skill = time_in(row, "ts", "timestamp"), text_in(row, "skill")
+        if not (at and skill):
+            lack = "no skill" if at else 'no time such as 2026-03-31T12:00:00Z in "ts"'
+            learning.warn(f"{learning.path(FEEDBACK)}, line {number}: {lack}; skipped.")
+            continue
+        signal, words, session, agent, digest = (
+            text_in(row, key) for key in ("signal", "user_text", "session_id", "agent", "digest")
+        )
+        by_hook = row.get("source") == BY_HOOK
+        found.append(Feedback(at, skill, signal, words, session, host_name(agent), digest, by_hook))
+    return found

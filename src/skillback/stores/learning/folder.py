@@ -1,0 +1,137 @@
+"""A project's learning folder. The project may be a stranger's, so no link in it is followed."""
+
+from __future__ import annotations
+
+import json
+import os
+from datetime import datetime
+
+from skillback.common.clock import parse_instant
+from skillback.common.errors import SkillbackError
+from skillback.common.files import is_inside, make_folder, write_atomic
+from skillback.common.git import exclude
+from skillback.common.jsonl import append_jsonl, read_json, read_jsonl
+from skillback.common.locks import FileLock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from skillback.common.errors import Warn
+
+    Record = dict[str, Any]
+
+FEEDBACK = "skill-feedback.jsonl"
+RUNS = "runs.jsonl"
+PROPOSALS = "task-skill-proposals.json"
+OUTCOMES = "proposalOutcome.jsonl"
+APPLIED = "task-proposals-apply-state.json"
+ACTIVE = "task-active-skills.json"
+DRIFT = "task-drift-reproposal.json"
+DRIFT_PROMPT = "task-drift-prompt.json"
+WATCH = "session-watch.json"
+ALERTS = "skill-proposal-alert-state.json"
+LESSONS = "session-learnings.md"  # the one file that is meant to be committed
+_LOCK = ".skillback.lock"
+_LOCAL = (
+    FEEDBACK, RUNS, PROPOSALS, OUTCOMES, APPLIED, ACTIVE, DRIFT, DRIFT_PROMPT, WATCH, ALERTS, _LOCK,
+)  # fmt: skip
+_IGNORE_HEADING = "# Written by skillback: these files stay on this machine.\n"
+_VERSION = 1
+
+
+class Learning:
+    def __init__(self, project: str, warn: Warn | None = None) -> None:
+        self.project = project
+        self.folder = os.path.join(project, ".claude", "learning")
+        self.warn: Warn = warn or (lambda _message: None)
+
+    def path(self, name: str) -> str:
+        path = os.path.join(self.folder, name)
+        if os.path.islink(path) or not is_inside(self.folder, self.project):
+            raise SkillbackError(
+                f"{path} is a symlink, or lies behind one that leaves the project.",
+                "Nothing was written. Replace the link with a real file or folder.",
+            )
+        return path
+
+    def has(self, name: str) -> bool:
+        return os.path.lexists(os.path.join(self.folder, name))
+
+    def rows(self, name: str) -> Iterator[tuple[int, Record]]:
+        try:
+            if self.has(name):
+                yield from read_jsonl(self.path(name), self.warn)
+        except SkillbackError as error:
+            self.warn(f"{error.message} It is left out.")
+
+    def state(self, name: str, *, versioned: bool = True) -> Record:
+        """Empty if the file is absent, damaged or of another version."""
+        try:
+            found = read_json(self.path(name)) if self.has(name) else None
+        except SkillbackError as error:
+            self.warn(f"{error.message} It is taken as absent.")
+            return {}
+        is_ours = isinstance(found, dict) and (not versioned or found.get("version") == _VERSION)
+        return dict(found or {}) if is_ours else {}
+
+    def append(self, name: str, row: Record) -> None:
+        append_jsonl(self._writable(name), [row], private=True)
+
+    def save(self, name: str, fields: Record, *, versioned: bool = True) -> None:
+        fields = {"version": _VERSION, **fields} if versioned else fields
+        text = json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
+        write_atomic(self._writable(name), text, private=True)
+
+    def lock(self, seconds: float = 5) -> FileLock:
+        """Held by whoever reads a file in order to change it. It cannot be taken twice."""
+        return FileLock(self._writable(_LOCK), seconds, private=True)
+
+    def _writable(self, name: str) -> str:
+        path = self.path(name)
+        if not os.path.exists(path):
+            self._keep_out_of_git(name)
+        return path
+
+    def _keep_out_of_git(self, name: str) -> None:
+        if not self.has(".gitignore"):
+            lines = "".join(f"/{local}\n" for local in (".gitignore", *_LOCAL))
+            write_atomic(self.path(".gitignore"), _IGNORE_HEADING + lines)
+            return
+        make_folder(self.folder)
+        if not self._has_our_ignore_file():  # theirs may be tracked, so it is not edited
+            exclude(self.project, f".claude/learning/{name}")
+
+    def _has_our_ignore_file(self) -> bool:
+        from skillback.common.files import read_text
+
+        try:
+            text = read_text(os.path.join(self.folder, ".gitignore"), 2**16)
+        except OSError:
+            return False
+        return set(text.split("\n")) >= {f"/{local}" for local in _LOCAL}
+
+
+def text_in(record: Record, *keys: str) -> str:
+    """The first of these fields that holds text."""
+    return next((text.strip() for key in keys if isinstance(text := record.get(key), str)), "")
+
+
+def names_in(record: Record, key: str) -> list[str]:
+    found = record.get(key)
+    return [name for name in found if isinstance(name, str)] if isinstance(found, list) else []
+
+
+def number_in(record: Record, key: str) -> float | None:
+    """A count or an amount, also if it is written as text."""
+    try:
+        number = float(record[key])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
+    return number if 0 <= number < 1e15 else None
+
+
+def time_in(record: Record, *keys: str) -> datetime | None:
+    when = parse_instant(text_in(record, *keys))
+    return when if when and 1970 < when.year < 9999 else None

@@ -1,0 +1,61 @@
+"""runs.jsonl: a row for each use of a skill."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillback.common.jsonl import read_jsonl_tail
+from skillback.stores.learning.folder import RUNS, Learning, number_in, text_in, time_in
+
+if TYPE_CHECKING:
+    from skillback.stores.learning.folder import Record
+
+OFF_PROFILE = "not_in_active_profile"
+_NOT_USES = ("install", "generate")
+_RECENT_BYTES = 2**18
+
+
+class Run(NamedTuple):
+    at: datetime
+    skill: str
+    session: str
+    branch: str
+    is_use: bool
+    success: bool
+    tokens: int
+    cost: float | None
+    invoked: bool
+    off_profile: bool
+
+
+def read_runs(learning: Learning) -> list[Run]:
+    return [run for _, row in learning.rows(RUNS) if (run := _run(row))]
+
+
+def recent_runs(learning: Learning, holding: str) -> list[Run]:
+    """For a hook: of the last thousand rows or so, those with this text somewhere in them."""
+    rows = (
+        read_jsonl_tail(learning.path(RUNS), _RECENT_BYTES, holding) if learning.has(RUNS) else []
+    )
+    return [run for row in rows if (run := _run(row))]
+
+
+def _run(row: Record) -> Run | None:
+    at, skill = time_in(row, "ts", "timestamp"), text_in(row, "skill")
+    if not (at and skill):
+        return None
+    metadata = row["metadata"] if isinstance(row.get("metadata"), dict) else {}
+    success = row.get("success")
+    return Run(
+        at,
+        skill,
+        text_in(row, "session_id"),
+        text_in(row, "branch"),
+        text_in(row, "action").lower() not in _NOT_USES,
+        success if isinstance(success, bool) else row.get("rc") in (None, 0, "0"),
+        int(number_in(row, "tokens") or 0),
+        number_in(row, "cost"),
+        metadata.get("invoked") is True,
+        metadata.get(OFF_PROFILE) is True,
+    )
