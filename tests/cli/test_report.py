@@ -2,12 +2,16 @@
 
 import json
 import os
+import pty
 import re
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import pytest
 
 import skillback
+from support.terminal import answer
 
 
 @pytest.fixture
@@ -141,3 +145,33 @@ def test_the_python_api_warns_and_raises(home):
             skillback.report(**options)
     with pytest.raises(TypeError):
         skillback.uses(sinse="7d")
+
+
+def test_a_terminal_gets_colour_unless_no_color_is_set(home, failing, monkeypatch):
+    assert "\x1b[31m- Run" in answer(home, ["report"], "", "").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    screen = answer(home, ["report"], "", "").out
+    assert "- Run" in screen
+    assert "\x1b" not in screen
+
+
+def test_a_long_scan_shows_a_bar_on_a_terminal_and_clears_it(home, failing):
+    script = (
+        "import skillback.cli.scope as s, skillback.__main__ as m; s._QUIET_SECONDS = 0; m.main()"
+    )
+    ours, theirs = pty.openpty()
+    done = subprocess.run(
+        [sys.executable, "-c", script, "--json"], stdout=-1, stderr=theirs, check=True
+    )
+    *_, bar, _, blank, rest = os.read(ours, 4096).decode().split("\r")
+    os.close(ours), os.close(theirs)
+    assert bar.startswith("Reading transcripts [####")
+    assert (blank.strip(), rest, json.loads(done.stdout)["sessions"]) == ("", "", 1)
+
+
+def test_transcripts_that_cannot_be_read_are_not_said_to_be_absent(home):
+    home.write(".claude/projects/p/s.jsonl", "junk\n")
+    for _ in range(2):
+        out = home.run().out
+        assert "No transcripts found" not in out
+        assert "1 transcript" in out

@@ -142,15 +142,18 @@ def print_no_sessions(diagnosis: Diagnosis) -> None:
     scope = diagnosis.scope
     if diagnosis.history.first_seen is not None:
         where = f" in {scope.project}" if scope.project else ""
-        paragraph(f"No sessions{where}, {scope.window.label}. There are others:", style="bold")
-        wider = "Leave out --project, or try" if scope.project else "Try"
-        say(f"{wider} --since all.")
+        paragraph(f"No sessions{where}, {scope.window.label}.", style="bold")
+        wider = "leave out --project, or try" if scope.project else "try"
+        say(f"There are others: {wider} --since all.")
         return
     if has_marks(scope.index_path):
         say("No sessions but those that you told skillback to forget. See `skillback forget -h`.")
         return
-    say(Styled("No transcripts found. Looked in:", "bold"))
     hosts = [host for host in all_hosts() if not scope.hosts or host.NAME in scope.hosts]
+    if found := sum(1 for host in hosts for _ in host.sources(scope.home)):
+        say(f"No session could be read from {count(found, 'transcript')}. See `skillback doctor`.")
+        return
+    say(Styled("No transcripts found. Looked in:", "bold"))
     width = max(len(host.LABEL) for host in hosts)
     for host in hosts:
         for position, folder in enumerate(host.transcript_folders(scope.home)):
