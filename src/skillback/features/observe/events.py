@@ -24,7 +24,7 @@ from skillback.features.observe.wording import evidence
 
 _TYPE = "observer.state_transition"
 _BUS_FOLDER = "grimoires/loa/a2a/events"
-_FLAT_FOLDER = "grimoires/shared/feedback/events"
+FLAT_FOLDER = "grimoires/shared/feedback/events"
 _BUS_WAIT_SECONDS = 5
 # A character takes at most 6 bytes in JSON, so two such texts keep `data` under 65,536 bytes.
 _LONGEST_TEXT = 4000
@@ -125,7 +125,7 @@ class Outbox:
         chosen = os.environ.get("LOA_EVENT_STORE_DIR")
         self._bus = Path(chosen, name) if chosen else writable(project, f"{_BUS_FOLDER}/{name}")
         days = {utc_day(change.time) for change in changes}
-        self._flat = {day: writable(project, f"{_FLAT_FOLDER}/{day}.jsonl") for day in days}
+        self._flat = {day: writable(project, f"{FLAT_FOLDER}/{day}.jsonl") for day in days}
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -72,11 +72,12 @@ def find_root(start: StrPath) -> str:
     return folder
 
 
-def locate(root: StrPath) -> Paths:
+def locate(root: StrPath, *, moved: bool = True) -> Paths:
+    """Without `moved`, the variables are ignored: they are not about every project."""
     folder = os.path.abspath(root)
 
     def place(default: str, *variables: str) -> Place:
-        for variable in variables:
+        for variable in variables if moved else ():
             if chosen := os.environ.get(variable):
                 return Place(os.path.abspath(chosen), variable, None)
         return Place(os.path.join(folder, *default.split("/")), variables[0], folder)

@@ -12,6 +12,7 @@ from skillback.stores.ledger.paths import locate
 if TYPE_CHECKING:
     from skillback.analysis.ledger_score import Score
     from skillback.common.errors import Warn
+    from skillback.stores.ledger.book import Book
     from skillback.stores.ledger.entries import Entry
 
 
@@ -31,6 +32,10 @@ def subject_scores(root: StrPath, warn: Warn | None = None) -> dict[str, Score]:
         if warn:
             warn(f"{error.message} Ledger scores are left out.")
         return {}
+    return scores_in(book)
+
+
+def scores_in(book: Book) -> dict[str, Score]:
     by_subject: dict[str, list[Entry]] = {}
     for entry in book.entries:
         by_subject.setdefault(entry.subject, []).append(entry)
