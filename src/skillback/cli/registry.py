@@ -28,6 +28,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "log": "Add one invocation to the agent log",
         "ledger": "Kudos, reprimands and scores for agents and skills",
     },
+    "Look elsewhere": {
+        "dashboard": "One HTML page with findings, trends and versions",
+    },
     "Set up": {
         "install": "Add hooks to your hosts, so that no session goes unread",
         "uninstall": "Remove those hooks",

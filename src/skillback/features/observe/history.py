@@ -1,4 +1,4 @@
-"""The transitions that earlier runs announced. The bus may be shared, so the flat files are read."""
+"""Earlier runs' transitions, from the flat files, since the bus may be other projects' too."""
 
 from __future__ import annotations
 

@@ -1,0 +1,116 @@
+"""`skillback dashboard`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+import click
+
+from skillback.cli.output import paragraph, say, warn
+from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
+from skillback.common.errors import SkillbackError
+from skillback.common.files import is_inside, write_atomic
+from skillback.common.folders import data_folder, project_root
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+
+
+@click.command("dashboard")
+@scope_options
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, readable=False, allow_dash=True),
+    metavar="FILE",
+    help="Write the page here, or to stdout for -. By default it goes beside the index.",
+)
+@click.option("--no-open", is_flag=True, help="Do not open a browser.")
+@click.option("--share", is_flag=True, help="Write a strict page, with no local detail.")
+def command(scope: Scope, out: str | None, no_open: bool, share: bool) -> None:
+    """Write one HTML file that shows everything, and open it. It makes no network request.
+
+    \b
+    Example:
+      skillback dashboard --since 2w --share --out skills.html
+    """
+    path = _default_path(scope, share) if out is None else _checked(out)
+    html = _html(scope, share)
+    if path == "-":
+        click.echo(html.encode(), nl=False)
+        return
+    write_atomic(path, html, private=not (share and out))
+    say(f"Wrote {path}")
+    if share:
+        paragraph(
+            "It holds skills' names, counts, dates and strict findings, and no path, project,"
+            " session, host or line of a skill."
+        )
+    if not no_open and not _open(path):
+        say("No browser could be started. Open the file in one yourself.")
+
+
+def _html(scope: Scope, share: bool) -> str:
+    from skillback.dashboard.local import Flags, local_page
+    from skillback.dashboard.render import render
+    from skillback.dashboard.shared import shared_page
+
+    if scope.is_demo:
+        from skillback.features.demo.records import add_records
+
+        add_records(scope.home.path, scope.window.now)
+    diagnosis = diagnosis_of(scope)
+    if share:
+        return render(shared_page(diagnosis))
+    # The page's commands are run from another folder, so a relative home would not be found.
+    given = click.get_current_context().params
+    given["home"] = given["home"] and scope.home.path
+    if scope.project and os.path.isdir(scope.project) and scope.project.startswith("."):
+        given["project"] = os.path.abspath(scope.project)
+    home = f" --home {shlex.quote(given['home'])}" if given["home"] else ""
+    # Several projects can share one broken file, which is named once.
+    return render(local_page(diagnosis, Flags(same_scope_flags(), home), cache(warn)))
+
+
+def _default_path(scope: Scope, share: bool) -> str:
+    name = "dashboard" + "-demo" * scope.is_demo + "-share" * share
+    return os.path.join(data_folder(), f"{name}.html")
+
+
+def _checked(out: str) -> str:
+    if out == "-":
+        return out
+    if not os.path.basename(out):
+        raise click.BadParameter("give a file's name, such as skills.html.", param_hint="'--out'")
+    path, project = os.path.abspath(os.path.expanduser(out)), project_root(os.getcwd())
+    # A cloned repository's links must not choose which file is replaced.
+    is_in_repository = os.path.exists(os.path.join(project, ".git")) and path.startswith(
+        project + os.sep
+    )
+    if os.path.islink(path) or (is_in_repository and not is_inside(path, project)):
+        raise SkillbackError(
+            f"{path} leads through a symlink to {os.path.realpath(path)}.",
+            "Nothing was written. If that is the file you mean, give its own path.",
+        )
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise SkillbackError(
+            f"{path} is not a regular file.", "Name a file, or use `--out -` for stdout."
+        )
+    return path
+
+
+def _open(path: str) -> bool:
+    import webbrowser
+    from pathlib import Path
+
+    # With no screen, a text browser would take over the terminal and could not draw the page.
+    has_screen = sys.platform in ("win32", "darwin") or any(
+        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    )
+    try:
+        return has_screen and webbrowser.open(Path(path).as_uri())
+    except (webbrowser.Error, OSError, ValueError):
+        return False
