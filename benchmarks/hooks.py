@@ -2,11 +2,14 @@
 
 Run it with the Python that skillback is installed in, so that it measures the installed command:
 
-    .venv/bin/python benchmarks/hooks.py
+    .venv/bin/python benchmarks/hooks.py [ROUTING_DATA_FOLDER]
+
+The hooks of `install --adapt` get 300 skills: real ones from that folder, else generated ones.
 """
 
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -15,6 +18,8 @@ from pathlib import Path
 
 RUNS = 30
 BUDGET = 3.0
+ADAPT_BUDGET = 5.0
+ADAPT_SKILLS = 300
 SKILL = "---\nname: db\n---\n" + "Run `./scripts/db.sh migrate --env dev` and wait.\n" * 200
 
 
@@ -78,17 +83,83 @@ def measure(home):
     return times
 
 
-def main():
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        times = measure(Path(folder))
-    print(f"{'Median CPU ms of ' + str(RUNS):28} python -c pass    hook   times")
+def adapt_skills(data_folder):
+    everyday = json.loads(Path(__file__).with_name("routing_everyday.json").read_bytes())["skills"]
+    chooser = random.Random(0)
+    if data_folder:
+        lines = Path(data_folder, "catalog.jsonl").read_bytes().splitlines()
+        skills = list({skill["name"]: skill for skill in map(json.loads, lines)}.values())
+    else:
+        words = sorted({word for word in Path(os.__file__).read_text().split() if word.isalpha()})
+        texts = [" ".join(chooser.choices(words, k=500)) for _ in range(ADAPT_SKILLS)]
+        skills = [{"name": f"s{n}", "description": t[:300], "body": t} for n, t in enumerate(texts)]
+    return everyday + chooser.sample(skills, ADAPT_SKILLS - len(everyday))
+
+
+def adapt_cases():
+    """One session's events, in order."""
+    task = "Run the tests for the checkout module and tell me which ones fail"
+    log = "\nFAILED tests/test_cart.py::test_total - AssertionError: 41 != 42" * 60
+    skill = {"tool_name": "Skill", "tool_input": {"skill": "run-tests"}}
+    read = {"tool_name": "Read", "tool_input": {"file_path": "cart.py"}}
+    return [
+        ("session start", "SessionStart", {}),
+        ("prompt, with a proposal", "UserPromptSubmit", {"prompt": task}),
+        ("a skill's use", "PostToolUse", skill),
+        ("another tool", "PostToolUse", read),
+        ("prompt, nothing fits", "UserPromptSubmit", {"prompt": "rename total to amount"}),
+        ("prompt, the same task", "UserPromptSubmit", {"prompt": task}),
+        ("prompt, pushback", "UserPromptSubmit", {"prompt": "No, that's the wrong module"}),
+        ("prompt, 4 KB of log", "UserPromptSubmit", {"prompt": f"Have a look:{log}"}),
+        ("session end", "SessionEnd", {}),
+    ]
+
+
+def measure_adapt(home, data_folder):
+    project, state = home / "shop", home / "state"
+    (project / ".git").mkdir(parents=True)
+    for skill in adapt_skills(data_folder):
+        (folder := home / ".claude/skills" / skill["name"]).mkdir(parents=True, exist_ok=True)
+        text = f"---\ndescription: {json.dumps(skill['description'])}\n---\n{skill.get('body', '')}"
+        (folder / "SKILL.md").write_text(text, encoding="utf-8")
+    reply = {"type": "assistant", "message": {"content": "The tests ran, and two fail. " * 20}}
+    (transcript := home / "t.jsonl").write_text((json.dumps(reply) + "\n") * 1000)
+    environment = {"HOME": str(home), "SKILLBACK_HOME": str(state), "PATH": os.defpath}
+    program = str(Path(sys.executable).with_name("skillback"))
+    subprocess.check_output([program, "install", "--adapt", "--yes"], env=environment)
+    times = {}
+    for run in range(RUNS):
+        for name, event, fields in adapt_cases():
+            ids = {"session_id": f"s{run}", "cwd": str(project), "transcript_path": str(transcript)}
+            bare = cpu_ms([sys.executable, "-c", "pass"], b"", environment)
+            payload = json.dumps(fields | ids).encode()
+            hook = cpu_ms([program, "hook", "claude-code", event], payload, environment)
+            times.setdefault(f"adapt: {name}", []).append((bare, hook))
+            (state / "hooks/scan.wanted").unlink(missing_ok=True)
+    errors = state / "hooks/errors.jsonl"
+    assert not errors.exists(), errors.read_text()
+    for name in ("runs", "skill-feedback", "proposalOutcome"):  # each session did all its work
+        rows = (project / f".claude/learning/{name}.jsonl").read_text(encoding="utf-8")
+        assert len(rows.splitlines()) >= RUNS, name
+    return times
+
+
+def worst_ratio(times):
     worst = 0
     for name, pairs in times.items():
         bare, hook = map(statistics.median, zip(*pairs, strict=True))
         worst = max(worst, hook / bare)
-        print(f"{name:28} {bare:14.1f} {hook:7.1f} {hook / bare:7.2f}")
-    return worst > BUDGET
+        print(f"{name:32} {bare:14.1f} {hook:7.1f} {hook / bare:7.2f}")
+    return worst
+
+
+def main(data_folder=None):
+    print(f"{'Median CPU ms of ' + str(RUNS):32} python -c pass    hook   times")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        plain = worst_ratio(measure(Path(folder, "plain")))
+        adapt = worst_ratio(measure_adapt(Path(folder, "adapt"), data_folder))
+    return plain > BUDGET or adapt > ADAPT_BUDGET
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

@@ -28,5 +28,8 @@ for host in "$@"; do
     "$here/sandbox.sh" "$work/homes/$host-$scope" "$python" "$venv" "$work/npm" "$here" -- \
       "$venv/bin/python" -B "$here/session.py" "$host" $scope "$work/npm/node_modules" || failed=1
   done
+  rm -rf "${work:?}/homes/$host-adapt"
+  "$here/sandbox.sh" "$work/homes/$host-adapt" "$python" "$venv" "$work/npm" "$here" -- \
+    "$venv/bin/python" -B "$here/adapt.py" "$host" "$work/npm/node_modules" || failed=1
 done
 exit $failed

@@ -40,7 +40,10 @@ def setup_options(function: F) -> F:
 
 @click.command()
 @setup_options
-def command(hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
+@click.option("--adapt", is_flag=True, help="Also propose skills and record pushback in sessions.")
+def command(
+    hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool, adapt: bool
+) -> None:
     """Add hooks to each host that is found, so that sessions are read before they expire.
 
     Your other settings stay as they are, and each file is backed up first.
@@ -51,7 +54,7 @@ def command(hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_
       skillback install --host codex --project --yes
     """
     folder = chosen_project(project)
-    plans = plan(hosts, folder, removing=False)
+    plans = plan(hosts, folder, extras=["adapt"] * adapt, removing=False)
     notes = [note for host in plans if host.changes and (note := still_needed(host.host, folder))]
     if any(host.changes for host in plans):
         notes.append("Sessions that are open now may need a restart. `skillback doctor` checks.")
@@ -59,7 +62,7 @@ def command(hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_
             notes.append("These files hold a path of this machine, so keep them out of git.")
             notes.append("A host runs a project's hooks only once you trust the project.")
         notes += cautions()
-    carry_out(plans, "already installed", _recorded(plans), notes, dry_run, yes, as_json)
+    carry_out(plans, "already installed", _recorded(plans, adapt), notes, dry_run, yes, as_json)
 
 
 def chosen_project(project: bool) -> str | None:
@@ -104,7 +107,7 @@ def carry_out(
         raise click.exceptions.Exit(1)
 
 
-def _recorded(plans: list[HostPlan]) -> list[str]:
+def _recorded(plans: list[HostPlan], adapt: bool) -> list[str]:
     shorten = Home().shorten
     terms = [
         f"When a session ends: its id, folder and transcript's path, in {shorten(queue_file())}",
@@ -113,6 +116,14 @@ def _recorded(plans: list[HostPlan]) -> list[str]:
     ]
     if any(host.host in ("cursor", "kiro") and host.changes for host in plans):
         terms.append("For Cursor and Kiro: the shape and outcome of each call, in the same folder")
+    if adapt:
+        return [
+            *terms,
+            "In each project's .claude/learning, kept out of git: each use of a skill; and, "
+            "scrubbed, the start of a prompt that gets a proposal or is pushback, and of the "
+            "reply that it objects to",
+            "The agent is told which skills fit a task. Nothing else leaves this machine.",
+        ]
     return [*terms, "No prompts, tool output or argument values. Nothing leaves this machine."]
 
 

@@ -11,12 +11,15 @@ from skillback.features.setup.install import plan
 
 @click.command()
 @setup_options
-def command(hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
+@click.option("--adapt", is_flag=True, help="Remove only what `install --adapt` added.")
+def command(
+    hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool, adapt: bool
+) -> None:
     """Remove what `install` added, and nothing else. What was recorded stays.
 
     Example: skillback uninstall --host codex
     """
-    plans = plan(hosts, chosen_project(project), removing=True)
+    plans = plan(hosts, chosen_project(project), extras=["adapt"] * adapt, removing=True)
     plans = [host for host in plans if hosts or host.changes or host.problem]
     if not plans and not as_json:
         elsewhere = "leave out --project" if project else "add --project in a project that has any"

@@ -28,7 +28,18 @@ def request_scan() -> None:
             pass
     except LockTimeout:
         return
-    _detach([*_PYTHON, "skillback.hooks.background"])
+    detach_module("skillback.hooks.background")
+
+
+def detach_module(module: str, *arguments: str) -> None:
+    """Run one of our modules in the background. It should start with `step_back`."""
+    _detach([*_PYTHON, module, *arguments])
+
+
+def step_back() -> None:
+    os.closerange(3, 256)  # any other pipe of the host's
+    if sys.platform != "win32":
+        os.nice(10)
 
 
 def _request() -> str:
@@ -60,9 +71,7 @@ def _detach(command: list[str]) -> None:
 
 
 def _work() -> None:
-    os.closerange(3, 256)  # any other pipe of the host's
-    if sys.platform != "win32":
-        os.nice(10)
+    step_back()
     while os.path.exists(_request()):
         try:
             with _lock():

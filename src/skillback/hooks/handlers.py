@@ -7,16 +7,18 @@ imported only if it runs, and must be light. A handler is `(HookEvent, Config) -
 from skillback.model.hook_event import AFTER_TOOL, PROMPT, SESSION_END, SESSION_START, STOP
 
 JOURNAL = "journal"  # comes before every event of a host that needs one
+_ADAPT = ("skillback.hooks.adapt:handle", "adapt.in_session")
 
 HANDLERS: dict[str, tuple[tuple[str, str], ...]] = {
     JOURNAL: (("skillback.hosts.journal:record", "hooks.journal"),),
-    SESSION_START: (),
-    PROMPT: (),
-    AFTER_TOOL: (),
+    SESSION_START: (_ADAPT,),
+    PROMPT: (_ADAPT,),
+    AFTER_TOOL: (_ADAPT,),
     STOP: (),
     # These also run at each stop on a host that has no event for a session's end.
     SESSION_END: (
         ("skillback.hooks.session_end:queue_session", "hooks.queue"),
         ("skillback.hooks.session_end:start_scan", "hooks.scan"),
+        _ADAPT,
     ),
 }

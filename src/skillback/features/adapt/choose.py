@@ -70,7 +70,7 @@ def choose_for_workspace(shelf: Shelf, standings: dict[str, Standing], config: C
 
 
 def _weights(shelf: Shelf, standings: dict[str, Standing]) -> dict[str, float]:
-    is_mixed = len(shelf.installed) < len(shelf.search.names)
+    is_mixed = not shelf.installed.issuperset(shelf.search.names.values())
     weights = dict.fromkeys(shelf.installed, _INSTALLED) if is_mixed else {}
     for name, globs in shelf.globs.items():
         weights[name] = weights.get(name, 1) * _glob_weight(globs)

@@ -41,6 +41,7 @@ class Entry:
 class Library:
     project: str
     entries: dict[str, Entry] = field(default_factory=dict)
+    unlisted: set[str] = field(default_factory=set)  # installed, but only for the user to type
     watched: list[str] = field(default_factory=list)  # it is out of date once any of these changes
 
     def shelf(self) -> Shelf:
@@ -50,7 +51,7 @@ class Library:
         globs = {name: [g for g in each.globs if g in found] for name, each in entries.items()}
         return Shelf(
             index,
-            {name for name, each in entries.items() if each.installed},
+            {name for name, each in entries.items() if each.installed} | self.unlisted,
             {name: each.source for name, each in entries.items() if each.source},
             {name: matched for name, matched in globs.items() if matched},
         )
@@ -81,8 +82,9 @@ def gather(
     if host:
         library.watched += _roots(host, folder)
         for skill in installed:
-            if not skill.is_listed:
-                library.entries.pop(skill.name, None)
+            if not skill.is_listed and skill.name in library.entries:
+                del library.entries[skill.name]
+                library.unlisted.add(skill.name)
     return library
 
 

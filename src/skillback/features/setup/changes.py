@@ -91,8 +91,12 @@ class Draft:
                 f"{path} leads out of the project, through a symlink.",
                 "It was left as it is. Replace the link, or leave out --project.",
             )
+        return self.open_own(path, self._project or boundary)
+
+    def open_own(self, path: str, boundary: str) -> Change:
+        """A file in skillback's own folder, which is outside any project."""
         if path not in self.files:
-            change = Change(path, self._project or boundary, _read(path), None)
+            change = Change(path, boundary, _read(path), None)
             try:
                 change.text = change.before
             except UnicodeError as error:

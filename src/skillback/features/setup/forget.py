@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.config import snapshot_folder
 from skillback.common.errors import SkillbackError
-from skillback.common.folders import data_folder
+from skillback.common.folders import data_folder, project_root
 from skillback.common.text import count
 from skillback.diagnosis.diagnose import update_index
 from skillback.diagnosis.scope import Scope
@@ -18,6 +18,8 @@ from skillback.index import forget, forgotten
 from skillback.index.database import Index, with_index
 from skillback.index.queries import Key
 from skillback.stores import hook_log, queue
+from skillback.stores.learning import places
+from skillback.stores.learning.folder import Learning
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
@@ -106,6 +108,10 @@ def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
             for host, key in {*sources, *choice.sessions}
         ]
     )
+    _delete([places.session_file(*key) for key in choice.sessions])
+    projects = {project_root(cwd) for cwd in choice.sessions.values() if os.path.isdir(cwd)}
+    learning = sorted(filter(os.path.isdir, (Learning(root).folder for root in projects)))
+    kept += [f"A project's own feedback and proposals are untouched: {path}" for path in learning]
     if choice.queued:
         queue.mark_processed(choice.queued, "discarded")
         kept.append(
@@ -115,7 +121,7 @@ def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
     if choice.everything:
         _delete(glob.glob(os.path.join(glob.escape(journals), "*", "*")))
         _delete(_matching(snapshot_folder() + os.sep) + _matching(hook_log.error_file()))
-        _delete([os.path.join(data_folder(), "crash.log")])
+        _delete([os.path.join(data_folder(), "crash.log"), *places.disposable_files()])
         if os.path.isdir(others := os.path.join(data_folder(), "homes")):
             kept.append(f"The indexes of other homes are in {others}. Add --home DIR for those.")
     return kept

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Collection, Sequence
 from copy import deepcopy
@@ -15,8 +16,10 @@ from skillback.features.setup.program import program
 from skillback.hosts import registry
 from skillback.hosts.dialect import dialect, off_switch
 from skillback.hosts.plugins import read_object
+from skillback.model.hook_event import AFTER_TOOL, PROMPT
+from skillback.stores.learning.places import adapt_folder, switch_file
 
-EXTRAS: dict[str, tuple[str, ...]] = {}
+EXTRAS: dict[str, tuple[str, ...]] = {"adapt": (PROMPT, AFTER_TOOL)}
 """Optional sets of events, by name: the kinds that each adds to those that a host always gets."""
 
 
@@ -64,7 +67,15 @@ def _hooks(draft: Draft, target: Target) -> None:
     hook_entries.set_hooks(change, speaker, commands)
 
 
-STEPS: tuple[Callable[[Draft, Target], None], ...] = (_hooks,)
+def _adapt_switch(draft: Draft, target: Target) -> None:
+    """Some hosts send every event anyway, so the hooks alone cannot say whether adapt is on."""
+    if "adapt" in target.extras or (target.removing and not target.extras):
+        change = draft.open_own(switch_file(target.host, target.project), adapt_folder())
+        fields = {"version": 1, "host": target.host, "project": target.project}
+        change.text = None if target.removing else json.dumps(fields) + "\n"
+
+
+STEPS: tuple[Callable[[Draft, Target], None], ...] = (_hooks, _adapt_switch)
 """Each opens files in the draft and sets their text, both to install and to remove."""
 
 

@@ -14,3 +14,22 @@ def own_file(kind: str, subject: str, ending: str) -> str:
     """The file for a project or a session, whose path or id may hold any character."""
     data = subject.encode(errors="replace")
     return os.path.join(adapt_folder(), kind, f"{crc32(data):08x}{crc32(data[::-1]):08x}{ending}")
+
+
+def switch_file(host: str, project: str | None) -> str:
+    """It exists once `install --adapt` has run. Being ours, no cloned repository can bring it."""
+    return own_file("switches", os.path.realpath(project) if project else "", f".{host}.json")
+
+
+def session_file(host: str, session: str) -> str:
+    return own_file("sessions", f"{host}:{session}", ".json")
+
+
+def disposable_files() -> list[str]:
+    """Notes on sessions, and what is prepared for hooks. Any of them can go."""
+    folders = (os.path.join(adapt_folder(), kind) for kind in ("sessions", "prepared"))
+    return [
+        os.path.join(folder, name)
+        for folder in filter(os.path.isdir, folders)
+        for name in os.listdir(folder)
+    ]

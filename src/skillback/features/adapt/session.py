@@ -1,0 +1,55 @@
+"""What the hooks remember of one session between events: names and counts, never a prompt."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from skillback.common.locks import FileLock
+from skillback.stores.learning.places import session_file
+
+_VERSION = 1
+
+
+class Session:
+    """`with Session(host, id) as session:` locks, loads and at the end saves it."""
+
+    def __init__(self, host: str, session: str) -> None:
+        self._path = session_file(host, session)
+        self._lock = FileLock(self._path + ".lock", 3, private=True)
+        self.prompts = 0
+        self.proposed: list[str] = []
+        self.invoked: list[str] = []  # the latest last
+        self.invoked_at = 0  # the prompt after which the latest was loaded
+        self.has_started = False
+        self.prepared_at = 0
+        self.size_told = "ok"  # the largest level that has counted as drift
+        self.waiting = ""  # for a host whose prompt hook cannot reach the model
+        self.outcome = ""  # as last written
+
+    def __enter__(self) -> Session:
+        self._lock.__enter__()
+        try:
+            with open(self._path, "rb") as file:
+                saved = dict(json.load(file))
+        except (OSError, ValueError, TypeError):
+            saved = {}
+        for key, default in self._fields().items() if saved.get("version") == _VERSION else ():
+            if type(saved.get(key)) is type(default):
+                setattr(self, key, saved[key])
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # Neither atomic nor synced: this runs at every prompt, and a torn file only reads as empty.
+        try:
+            with open(self._path, "wb", opener=_private) as file:
+                file.write(json.dumps({"version": _VERSION, **self._fields()}).encode())
+        finally:
+            self._lock.__exit__()
+
+    def _fields(self) -> dict[str, object]:
+        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
+
+
+def _private(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)
