@@ -74,12 +74,32 @@ class _Cost(NamedTuple):
     usd: float | None
 
 
-def budget_state(scope: Scope, project: str, config: Config, warn: Warn) -> Budget:
-    """For the repository at `project`. It reads the index as it is, so diagnose first."""
+def spending(scope: Scope, warn: Warn) -> list[SpendRow]:
+    """Every project's, this month and in the last 30 days."""
+    window = _window(scope)
+    rows = with_index(
+        scope.index_path, lambda index: queries.facts(index, SpendRow, window, scope.hosts), warn
+    )
+    return list(rows.values())
+
+
+def _window(scope: Scope) -> Window:
+    now = scope.window.now.astimezone(UTC)
+    first = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    return Window(min(first, now - timedelta(days=30)), now, now, "")
+
+
+def budget_state(
+    scope: Scope, project: str, config: Config, warn: Warn, rows: list[SpendRow] | None = None
+) -> Budget:
+    """For the repository at `project`. It reads the index as it is, so diagnose first.
+
+    To judge several projects, read `spending` once and pass it as `rows`.
+    """
     now, prices, learning = scope.window.now.astimezone(UTC), load_prices(), Learning(project)
     first = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
     lately = now - timedelta(days=30)
-    costs = _costs(scope, learning, Window(min(first, lately), now, now, ""), prices, warn)
+    costs = _costs(scope, learning, spending(scope, warn) if rows is None else rows, prices)
 
     def spent(among: list[_Cost], since: datetime) -> float:
         return sum(cost.usd or 0 for cost in among if cost.at >= since.timestamp())
@@ -114,23 +134,19 @@ def budget_state(scope: Scope, project: str, config: Config, warn: Warn) -> Budg
     return Budget(project, f"{now:%Y-%m}", limit, threshold, branch, task, models, prices.as_of)
 
 
-def _costs(
-    scope: Scope, learning: Learning, window: Window, prices: Prices, warn: Warn
-) -> list[_Cost]:
-    rows = with_index(
-        scope.index_path, lambda index: queries.facts(index, SpendRow, window, scope.hosts), warn
-    )
+def _costs(scope: Scope, learning: Learning, rows: list[SpendRow], prices: Prices) -> list[_Cost]:
+    window = _window(scope)
     in_project = cache(scope._replace(project=os.path.abspath(learning.project)).holds_project)
     price_of = cache(prices.of)
     costs = []
-    for row in rows.values():
+    for row in rows:
         if in_project(row.project):
             tokens = (row.input, row.output, row.cache_read, row.cache_write)
             price = price_of(row.model)
             usd = price and sum(n * each for n, each in zip(tokens, price, strict=True)) / 1e6
             costs.append(_Cost(row.at, row.branch, row.model, sum(tokens), usd))
     # Another tool's rows stand in for the sessions of which no transcript was read.
-    known = {row.session for row in rows.values()}
+    known = {row.session for row in rows}
     return costs + [
         _Cost(run.at.timestamp(), run.branch, "", run.tokens, run.cost)
         for run in read_runs(learning)
