@@ -77,6 +77,8 @@ def erase(scope: Scope, choice: Choice, warn: Warn) -> list[str]:
         _delete(damaged)
     else:
         kept += [f"An index that was set aside is untouched: {path}" for path in damaged]
+    # A dashboard may show any home's sessions, and is quick to write again.
+    _delete(glob.glob(os.path.join(glob.escape(data_folder()), "dashboard*.html")))
     if scope.home.is_own:
         kept += _erase_own_files(choice, sources)
     return kept
