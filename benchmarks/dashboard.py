@@ -44,6 +44,8 @@ def write_home(home):
         files[-1].parent.mkdir(parents=True)
         header = f"---\nname: skill-{n}\ndescription: {'Does one job, and does it well. ' * 6}\n---"
         files[-1].write_text(f"{header}\n\nRun `./job{n}.sh --old`.\n")
+    for n in range(PROJECTS):
+        (home / f"project-{n}").mkdir()
     sessions = USES // USES_PER_SESSION
     for seed in range(sessions):
         if seed == sessions // 2:
@@ -76,12 +78,18 @@ def cpu_seconds(folder, *arguments):
 
 
 def browser_times(folder):
-    times = {name: [] for name in ("Open", *ACTIONS)}
+    times = {name: [] for name in ("Open", "Open, CPU of the page's process", *ACTIONS)}
     with launch(shutil.which("chromium") or sys.exit("chromium is not on PATH"), folder) as browser:
         for _ in range(RUNS):
             page = browser.new_page(viewport={"width": 1280, "height": 800})
+            devtools = page.context.new_cdp_session(page)
+            devtools.send("Performance.enable")
             page.goto((folder / "page.html").as_uri())
             times["Open"].append(page.evaluate(f"{PAINTED}.then(() => performance.now())"))
+            metrics = {
+                m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]
+            }
+            times["Open, CPU of the page's process"].append(1000 * metrics["ProcessTime"])
             shown = page.locator(".stats > div").first.inner_text().split()
             assert shown == ["Uses", f"{USES:,}", "of", str(SKILLS), "skills"], shown
             for name, action in ACTIONS.items():

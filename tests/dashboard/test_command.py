@@ -128,3 +128,20 @@ def test_the_demo_neither_reads_nor_writes_the_users_files(home, write, monkeypa
     assert "my-own-agent" not in page
     assert "skillback-demo-" not in page
     assert files_in(home.path) == before
+
+
+def test_forget_takes_the_page_with_it(home):
+    home.claude().load(home.skill("db")).save()
+    home.run("dashboard", "--no-open")
+    assert (home.state / "dashboard.html").exists()
+    assert home.run("forget", "--project", home.project, "--yes").code == 0
+    assert not (home.state / "dashboard.html").exists()
+
+
+def test_the_budget_is_that_of_feedback_status(home, write):
+    home.claude(days_ago=0.001).prompt("Hello.").say("Hello.").save()
+    home.write("shop/.skillback.toml", "[budget]\nmonthly_usd = 0.02\n")
+    [shown] = data(write())["records"]["budget"]
+    expected = home.run("feedback", "status", "--json").json["budget"]
+    assert (shown["usd"], shown["spends"][0]["percent"]) == (0.02, expected["branch"]["percent"])
+    assert expected["branch"]["percent"] > 0

@@ -52,7 +52,8 @@ function fixSection(seen) {
     edited.length > 0 && panel("After an edit", "Did it help?", itemList(edited, 4, findingItem)),
     leads.length > 0 && panel("Leads", "Unproven, and not held against a skill", itemList(leads, 4, findingItem)),
   ];
-  const costs = seen.isFiltered ? "Costs cover every host and project" : "The costliest first";
+  let costs = seen.isFiltered ? "Costs cover every host and project" : "The costliest first";
+  if (DATA.share) costs += ". A word in <angle brackets> stands for a local one";
   return section("fix", "What to fix", open.length > 0 && costs, el("div.stack", body, rest));
 }
 
