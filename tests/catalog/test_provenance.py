@@ -170,7 +170,11 @@ def test_a_lock_entry_from_elsewhere_names_no_repository(home, entry):
             {"repository": {"url": "https://github.com/acme/own"}},
             ("acme/own", "manifest", "Likely"),
         ),
-        ({"repository": "https://gitlab.com/acme/own"}, (None, "unknown", "None")),
+        ({"repository": "https://gitlab.com/acme/own"}, ("acme/market", "marketplace", "Likely")),
+        (
+            {"market": {"url": "https://git.example/a/m"}, "homepage": "https://github.com/a/b"},
+            (None, "unknown", "None"),
+        ),
         ({"homepage": "https://github.com/big/tool"}, ("acme/market", "marketplace", "Likely")),
         ({"entry": {"source": "github", "repo": "jo/q"}}, ("jo/q", "marketplace", "Likely")),
         ({"entry": {"source": "url", "url": "https://x.example/q"}}, (None, "unknown", "None")),

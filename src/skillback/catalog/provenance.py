@@ -87,12 +87,13 @@ def _records(skill: Skill, plugin: _Plugin | None, locks: Locks, home: Home) -> 
     # Inside a plugin, an installer's header tells where the plugin's author got the skill.
     if header and not (plugin and plugin.install.marketplace and header.source == "gh-skill"):
         yield header
-    if plugin:
-        yield from _plugin_records(plugin)
+    of_plugin = list(_plugin_records(plugin)) if plugin else []
+    yield from (record for record in of_plugin if record.repo)
     if skill.folder and (locked := locks.record(skill)):
         yield locked
     if origin := _own_remote(skill.folder, plugin, home):
         yield Record(github_repo(origin), "git", "Likely")
+    yield from of_plugin  # a place outside GitHub outweighs the weak records
     if plugin:
         yield from _weak_plugin_records(plugin)
 
