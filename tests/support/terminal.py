@@ -2,22 +2,28 @@
 
 import os
 import pty
+import select
 
 from support.home import Result
 
 
 def answer(home, arguments, question, typed):
     """Wait for the question, type the answer, and return the exit code and the whole screen."""
+    return converse(home, arguments, [(question, typed)])
+
+
+def converse(home, arguments, steps, env=None):
+    """As `answer`, for several questions in turn. An answer may be a function of the process."""
     ours, theirs = pty.openpty()
-    process = home.start(*arguments, stdin=theirs, stdout=theirs, stderr=theirs)
+    process = home.start(*arguments, env=env, stdin=theirs, stdout=theirs, stderr=theirs)
     os.close(theirs)
-    screen = b""
+    screen, answered_at, steps = b"", 0, list(steps)
     try:
-        while chunk := os.read(ours, 4096):
+        while select.select([ours], [], [], 60)[0] and (chunk := os.read(ours, 4096)):
             screen += chunk
-            if typed and question.encode() in screen:
-                os.write(ours, typed.encode())
-                typed = ""
+            if steps and steps[0][0].encode() in screen[answered_at:]:
+                typed, answered_at = steps.pop(0)[1], len(screen)
+                os.write(ours, ((typed(process) or "") if callable(typed) else typed).encode())
     except OSError:
         pass  # how Linux says that the other end has closed
     os.close(ours)

@@ -93,6 +93,9 @@ def deliver(
 
 
 def prepared(drafts: Sequence[Draft], *, as_json: bool) -> list[Draft]:
+    """For a command that has other questions to ask first. `deliver` takes these as they are."""
+    if all(draft.is_prepared for draft in drafts):
+        return list(drafts)
     try:
         return send.prepare(drafts)
     except SkillbackError as error:

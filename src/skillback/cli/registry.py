@@ -15,6 +15,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "scrub": "Remove secrets and private details from a file",
     },
     "Lessons": {
+        "triage": "Turn the queue of finished sessions into issues in your backlog",
+        "backlog": "Your backlog in order, and what an agent may start",
+        "policy": "Whether an action needs a person's approval",
         "metrics": "Invocations, outcomes and signals, with a weekly trend",
         "event": "Record how a skill's run went",
     },

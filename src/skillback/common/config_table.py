@@ -82,6 +82,7 @@ _ROWS = (
     Setting("budget.threshold_percent", int, 50, FREE, "The share that is high usage", least=1),
     Setting("budget.monthly_usd", float, 0, FREE, "The monthly budget; 0 is 30 daily ones"),
     Setting("budget.daily_usd", float, 5, FREE, "The daily budget; 0 is the last 30 days' spend"),
+    Setting("triage.repo", str, "", NEVER, "Your own backlog on GitHub, as OWNER/NAME"),
 )
 
 SETTINGS = {row.name: row for row in _ROWS}

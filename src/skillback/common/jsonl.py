@@ -21,7 +21,7 @@ from skillback.common.files import (
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
     from skillback.common.errors import Warn
@@ -48,14 +48,16 @@ def read_json(path: StrPath) -> Any:
         ) from error
 
 
-def read_jsonl(path: StrPath, warn: Warn | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_jsonl(
+    path: StrPath, warn: Warn | None = None, loads: Callable[[str], Any] = json.loads
+) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its 1-based line. A bad line is named and skipped; no file is no lines."""
     for number, line in enumerate(_read(path).split("\n"), 1):
         # Files that were joined with `cat` have a BOM in the middle.
         if not (line := line.strip(" \t\0\ufeff")):
             continue
         try:
-            record = json.loads(line)
+            record = loads(line)
         except (ValueError, RecursionError):
             record = None
         if isinstance(record, dict):

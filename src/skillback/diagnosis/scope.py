@@ -17,9 +17,12 @@ class Scope(NamedTuple):
     project: str = ""  # a folder, or a folder's name
     session: str = ""
     is_demo: bool = False
+    index_copy: str = ""  # used in place of the home's index, by a run that must write nothing
 
     @property
     def index_path(self) -> str:
+        if self.index_copy:
+            return self.index_copy
         return self.home.join("index.db") if self.is_demo else index_path(self.home)
 
     def holds_project(self, recorded: str) -> bool:

@@ -32,7 +32,7 @@ def marks(index: Index) -> frozenset[str]:
 
 
 def has_marks(index_path: str) -> bool:
-    return os.path.exists(_beside(index_path))
+    return os.path.exists(marks_file(index_path))
 
 
 def is_forgotten(index: Index, host: str, session: str) -> bool:
@@ -71,10 +71,10 @@ def drop_unused_texts(index: Index) -> None:
 
 
 def _file(index: Index) -> str:
-    return _beside(index.execute("PRAGMA database_list").fetchone()[2])
+    return marks_file(index.execute("PRAGMA database_list").fetchone()[2])
 
 
-def _beside(index_path: str) -> str:
+def marks_file(index_path: str) -> str:
     return os.path.realpath(index_path) + ".forgotten"
 
 

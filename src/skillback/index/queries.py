@@ -76,6 +76,13 @@ def sources_of_session(index: Index, host: str, session: str) -> list[SourceRow]
     return [SourceRow(*row) for row in index.execute(query, (host, session))]
 
 
+def transcript_paths(index: Index) -> dict[Key, str]:
+    """Where each session's own transcript is, or was."""
+    query = """SELECT s.host, t.id, s.path FROM sessions t JOIN sources s ON s.id = t.source
+               WHERE t.is_main ORDER BY s.present, s.key"""
+    return {(host, session): path for host, session, path in index.execute(query)}
+
+
 def dismissed(index: Index) -> set[str]:
     return {finding for (finding,) in index.execute("SELECT finding FROM dismissals")}
 

@@ -45,9 +45,12 @@ def scan(
     hosts: Collection[str] = (),
     progress: Progress | None = None,
     may_spawn: bool = False,
+    elsewhere: Collection[Source] = (),
 ) -> Scanned:
+    """`elsewhere` are transcripts outside the hosts' folders, to be read as well."""
     adapters = [host for host in all_hosts() if not hosts or host.NAME in hosts]
     found = [source for host in adapters for source in _sources(host, home, warn)]
+    found += elsewhere
     if marks := forgotten.marks(index):
         found = [s for s in found if forgotten.mark(s.host, "sources", s.key) not in marks]
     query = "SELECT host, key, path, stamp, analysis, present, problem FROM sources"

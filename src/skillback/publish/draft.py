@@ -66,6 +66,10 @@ class Draft(Struct, frozen=True, kw_only=True):
         return f"{self.host}/{self.repo}"
 
     @property
+    def is_prepared(self) -> bool:
+        return self.records_seen >= 0
+
+    @property
     def content(self) -> str:
         return digest(self.place.lower(), self.title, self.body, self.label, length=64)
 

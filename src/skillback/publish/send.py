@@ -61,7 +61,7 @@ def send(drafts: Sequence[Draft], approved_by: str) -> Iterator[Receipt]:
     """Send prepared, approved drafts in order. A failure keeps the rest, and is not retried."""
     wrote = False
     for position, draft in enumerate(drafts):
-        if draft.records_seen < 0:
+        if not draft.is_prepared:
             raise ValueError("a draft must be prepared before it is sent")
         if wrote and not draft.arrived:
             time.sleep(PAUSE_SECONDS)

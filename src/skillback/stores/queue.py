@@ -14,30 +14,39 @@ from skillback.common.jsonl import append_jsonl, read_jsonl
 _OUR_NAMES = {"claude": "claude-code", "codex-cli": "codex", "gemini-cli": "gemini"}
 
 
-def queue_file() -> str:
-    return os.path.join(user_home(), ".agents", "lessons", "queue.jsonl")
+def queue_file(home: str = "") -> str:
+    return os.path.join(home or user_home(), ".agents", "lessons", "queue.jsonl")
 
 
-def processed_file() -> str:
-    return os.path.join(os.path.dirname(queue_file()), "processed.jsonl")
+def processed_file(home: str = "") -> str:
+    return os.path.join(os.path.dirname(queue_file(home)), "processed.jsonl")
+
+
+def host_name(cli: object) -> str:
+    """Our name for the host that a line names."""
+    name = str(cli).strip().lower()
+    return _OUR_NAMES.get(name, name)
 
 
 def enqueue(host: str, session: str, cwd: str, transcript: str, reason: str) -> None:
-    row = {
-        "queued_at": _now(),
+    append_jsonl(queue_file(), [row(_now(), host, session, cwd, transcript, reason)], private=True)
+
+
+def row(at: str, host: str, session: str, cwd: str, transcript: str, reason: str) -> dict[str, str]:
+    return {
+        "queued_at": at,
         "cli": host,
         "session_id": session,
         "cwd": cwd,
         "transcript_path": transcript,
         "reason": reason,
     }
-    append_jsonl(queue_file(), [row], private=True)
 
 
 def projects() -> dict[tuple[str, str], str]:
     """The folder of each session that was ever queued, by host and id."""
     return {
-        (_OUR_NAMES.get(host := str(row.get("cli")), host), session): str(row.get("cwd") or "")
+        (host_name(row.get("cli")), session): str(row.get("cwd") or "")
         for _, row in read_jsonl(queue_file())
         if isinstance(session := row.get("session_id"), str)
     }

@@ -1,0 +1,257 @@
+"""One batch of the queue: its sessions, their lessons, and each session's outcome."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from skillback.common.clock import Window, instant, rfc3339
+from skillback.diagnosis.diagnose import Diagnosis, diagnose
+from skillback.diagnosis.scope import Scope
+from skillback.diagnosis.strict import strict
+from skillback.features.triage import lessons
+from skillback.features.triage.lessons import Lesson
+from skillback.features.triage.metrics import rollup
+from skillback.features.triage.sessions import (
+    Known,
+    is_unread,
+    not_yet_queued,
+    scanned_sessions,
+    why_unknown,
+)
+from skillback.model.findings import Finding, Use
+from skillback.publish import outbox
+from skillback.publish.draft import Withheld, github_host, make_draft
+from skillback.stores import waiting
+from skillback.stores.waiting import Entry
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+    from skillback.index.scan import Progress
+
+_OWN_SKILLS = ("lessons-triage", "skillback-triage", "skillback:triage")
+
+Intake = Callable[[Diagnosis, list[str]], list[Finding]]
+"""Takes an agent's own lessons in, given the ids of the sessions under review."""
+
+
+class Pin(Struct):
+    """What a batch was made from, so that a token's run can make the same one again."""
+
+    entries: list[Entry]
+    start: datetime | None
+    end: datetime
+    hosts: tuple[str, ...]
+    given: list[str]  # the ids of an agent's own lessons
+    repo: str = ""  # as given on the command line
+
+
+@dataclass
+class Session:
+    entry: Entry
+    known: Known | None
+    skills: list[str]  # used in the part that is still to be triaged
+    discard: str = ""  # the prefilter's outcome
+    why: str = ""
+    outcome: str = ""  # once it is recorded
+
+    @property
+    def id(self) -> str:
+        return self.known.row.id if self.known else self.entry.session
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "host": self.known.host if self.known else self.entry.host,
+            "session": self.id,
+            "queued_at": rfc3339(instant(self.entry.queued)) if self.entry.queued else None,
+            "resumed": bool(self.entry.read_to),
+            "skills": self.skills,
+            "prefilter": self.discard or None,
+            "outcome": self.outcome or None,
+        }
+
+
+@dataclass
+class Batch:
+    sessions: list[Session]
+    lessons: list[Lesson]  # those of the skills in most trouble first
+    queue_length: int
+    pin: Pin
+
+    @property
+    def discards(self) -> list[Session]:
+        return [session for session in self.sessions if session.discard and not session.outcome]
+
+    @property
+    def to_file(self) -> list[Lesson]:
+        return [lesson for lesson in self.lessons if lesson.draft and not lesson.url]
+
+    @property
+    def remaining(self) -> int:
+        return self.queue_length - sum(bool(session.outcome) for session in self.sessions)
+
+    def record_discards(self) -> None:
+        self._record((session, session.discard) for session in self.discards)
+
+    def record_outcomes(self, *, rest_declined: bool) -> None:
+        """A session stays in the queue while one of its lessons is undecided."""
+        by_session = defaultdict(list)
+        for lesson in self.lessons:
+            for session_id in lesson.sessions:
+                by_session[session_id].append(lesson)
+        outcomes = []
+        for session in self.sessions:
+            own = by_session[session.id]
+            is_open = not rest_declined and any(not (i.url or i.is_withheld) for i in own)
+            if not (session.discard or session.outcome or is_open):
+                filed = sum(bool(lesson.url) for lesson in own)
+                unfiled = "discarded" if own else "no-findings"
+                outcomes.append((session, f"issues-created:{filed}" if filed else unfiled))
+        self._record(outcomes)
+
+    def _record(self, outcomes: Iterable[tuple[Session, str]]) -> None:
+        rows = []
+        for session, outcome in outcomes:
+            session.outcome = outcome
+            ended = min(session.known.row.ended, self.pin.end.timestamp()) if session.known else 0
+            rows.append((session.entry, outcome, max(ended, session.entry.read_to)))
+        waiting.record(rows)
+
+
+def backfill(scope: Scope, warn: Warn, progress: Progress | None, *, keep: bool) -> list[Entry]:
+    """The past sessions that belong in the queue. With `keep` they are added to it."""
+    sessions = scanned_sessions(scope, (), warn, progress)
+    entries = not_yet_queued(scope, sessions, waiting.read_queue(scope.home, warn))
+    if keep:
+        waiting.backfill(entries)
+    return entries
+
+
+def waiting_entries(scope: Scope, warn: Warn, unsaved: Sequence[Entry] = ()) -> list[Entry]:
+    """Oldest first. `unsaved` are what a dry run would have backfilled."""
+    entries = waiting.read_queue(scope.home, warn).waiting
+    if scope.hosts or scope.project:
+        hosts = scope.hosts
+        entries = [
+            e for e in entries if (not hosts or e.host in hosts) and scope.holds_project(e.cwd)
+        ]
+    return sorted([*entries, *unsaved], key=lambda entry: entry.queued) if unsaved else entries
+
+
+def open_batch(
+    scope: Scope,
+    queued: Sequence[Entry],
+    choice: int | Pin,
+    repo: str,
+    warn: Warn,
+    *,
+    intake: Intake | None = None,
+    progress: Progress | None = None,
+) -> Batch:
+    """The oldest so many of `queued`, or those of a pin that still wait. This records nothing."""
+    pin = choice if isinstance(choice, Pin) else None
+    if isinstance(choice, Pin):
+        still_waiting = {entry.session for entry in queued}
+        entries = [entry for entry in choice.entries if entry.session in still_waiting]
+    else:
+        entries = list(queued[:choice])
+    scope = scope._replace(hosts=pin.hosts if pin else scope.hosts, project="")
+    index = scanned_sessions(scope, entries, warn, progress)
+    sessions = [Session(entry, index.of(entry), []) for entry in entries]
+    start, end = (pin.start, pin.end) if pin else _covering(scope.window, sessions)
+    diagnosis = diagnose(scope._replace(window=Window(start, end, end, scope.window.label)), warn)
+    _prefilter(sessions, diagnosis)
+    readable = [session for session in sessions if session.discard in ("", "no-skill-usage")]
+    given = pin.given if pin else []
+    if intake:
+        given = [finding.id for finding in intake(diagnosis, [session.id for session in readable])]
+        diagnosis = diagnose(diagnosis.scope, warn)
+    found = _lessons(diagnosis, readable, given, repo, warn)
+    with_lessons = {session_id for lesson in found for session_id in lesson.sessions}
+    for session in readable:
+        # A skill that was missed, or that nobody has written, shows in a session without one.
+        if session.id in with_lessons:
+            session.discard = session.why = ""
+    return Batch(sessions, found, len(queued), Pin(entries, start, end, scope.hosts, given))
+
+
+def _covering(window: Window, sessions: Sequence[Session]) -> tuple[datetime | None, datetime]:
+    """The window, stretched so that no queued session lies outside it."""
+    rows = [session.known.row for session in sessions if session.known]
+    starts = [instant(max(0, row.started - 1)) for row in rows]
+    end = max([window.now, *(instant(row.ended + 0.001) for row in rows)])
+    return window.start and min([window.start, *starts]), end
+
+
+def _prefilter(sessions: Sequence[Session], diagnosis: Diagnosis) -> None:
+    uses: dict[str, list[Use]] = defaultdict(list)
+    for use in diagnosis.uses:
+        uses[use.session].append(use)
+    for session in sessions:
+        new = (
+            u
+            for u in uses[session.id]
+            if is_unread(u.started_at.timestamp(), session.entry.read_to)
+        )
+        session.skills = list(dict.fromkeys(use.skill for use in new))
+        if not session.known:
+            session.discard = "transcript-missing"
+            session.why = why_unknown(diagnosis.scope, session.entry)
+        elif any(name.lower().endswith(_OWN_SKILLS) for name in session.skills):
+            session.discard, session.why = "self", "it ran triage"
+        elif not uses[session.id]:
+            session.discard, session.why = "no-skill-usage", "no skill ran, and none was missed"
+
+
+def _lessons(
+    diagnosis: Diagnosis, sessions: Sequence[Session], given: Collection[str], repo: str, warn: Warn
+) -> list[Lesson]:
+    metrics = rollup(diagnosis, warn)
+    filed = _filed_evidence(repo)
+    found = []
+    for finding in (*diagnosis.findings, *diagnosis.leads):
+        if finding.status != "open":
+            continue
+        evidence = lessons.last_evidence(finding, diagnosis.history)
+        is_given = finding.id in given
+        own = [
+            session
+            for session in sessions
+            if session.id in evidence
+            and (is_given or is_unread(evidence[session.id], session.entry.read_to))
+        ]
+        if not own and not is_given:
+            continue
+        text = strict(finding)
+        seen = [(s.known.host, s.entry.queued or s.known.row.ended) for s in own if s.known]
+        body = lessons.issue_body(finding, text, metrics, seen)
+        lesson = Lesson(finding, text, [s.id for s in own], lessons.issue_title(text), body)
+        covers = {session: lessons.cover(finding, session, at) for session, at in evidence.items()}
+        urls = [filed.get(covers[session], "") for session in lesson.sessions or covers]
+        if urls and all(urls):
+            lesson.url = urls[-1]
+        elif repo:
+            _draft(lesson, repo, covers.values(), warn)
+        found.append(lesson)
+    return sorted(found, key=lambda item: -sum(lessons.trouble(item.finding, metrics).values()))
+
+
+def _filed_evidence(repo: str) -> dict[str, str]:
+    place = f"{github_host()}/{repo}".lower()
+    sent = (r for r in outbox.records() if r.state == "sent" and r.place == place)
+    return {cover: record.url for record in sent for cover in record.covers}
+
+
+def _draft(lesson: Lesson, repo: str, covers: Iterable[str], warn: Warn) -> None:
+    try:
+        # Its own marker, since a lesson in a backlog is not a report to the skill's author.
+        key = f"lesson {lesson.finding.id}"
+        lesson.draft = make_draft(repo, lesson.title, lesson.body, [key], covers=covers)
+    except Withheld as error:
+        warn(f"lesson {lesson.finding.id}: {error.message}")
+        lesson.is_withheld = True

@@ -1,0 +1,114 @@
+"""Matching the queue's entries with the index's sessions.
+
+A transcript is read by the scan alone, so a path in the queue is not opened just for being there.
+"""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillback.common.files import is_inside
+from skillback.diagnosis.scope import Scope
+from skillback.hosts import registry
+from skillback.hosts.protocol import Source, file_source
+from skillback.index import queries
+from skillback.index.database import Index, with_index
+from skillback.index.scan import Progress, scan
+from skillback.model.facts import SessionRow
+from skillback.stores.waiting import Entry, Queue
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+# Their transcripts are single files, named for the session, and make sense in any folder.
+_PORTABLE_HOSTS = ("claude-code", "codex", "copilot")
+_SHORTEST_ID = 8
+_ROUNDING = 0.002
+
+
+class Known(NamedTuple):
+    host: str
+    row: SessionRow
+    transcript: str
+
+
+class Sessions:
+    """Every session in the index, also those whose transcripts have expired."""
+
+    def __init__(self, found: Iterable[Known]) -> None:
+        self.by_id = {known.row.id: known for known in found}
+        self._by_path: dict[str, list[Known]] = defaultdict(list)
+        for known in self.by_id.values():
+            self._by_path[known.transcript].append(known)
+
+    def of(self, entry: Entry) -> Known | None:
+        in_file = self._by_path.get(entry.transcript, []) if entry.transcript else []
+        return self.by_id.get(entry.session) or (in_file[0] if len(in_file) == 1 else None)
+
+
+def scanned_sessions(
+    scope: Scope, entries: Sequence[Entry], warn: Warn, progress: Progress | None
+) -> Sessions:
+    def work(index: Index) -> Sessions:
+        elsewhere = list(dict.fromkeys(_outside_the_hosts_folders(scope, entries)))
+        scan(
+            index,
+            scope.home,
+            warn,
+            hosts=scope.hosts,
+            progress=progress,
+            may_spawn=True,
+            elsewhere=elsewhere,
+        )
+        ever = scope.window._replace(start=None, end=None)
+        paths = queries.transcript_paths(index)
+        rows = queries.facts(index, SessionRow, ever, scope.hosts)
+        return Sessions(Known(key[0], row, paths.get(key, "")) for key, row in rows.items())
+
+    return with_index(scope.index_path, work, warn)
+
+
+def not_yet_queued(scope: Scope, sessions: Sessions, queue: Queue) -> list[Entry]:
+    """The scope's sessions that were never queued, or that went on after their triage."""
+    waiting = {known.row.id for entry in queue.waiting if (known := sessions.of(entry))}
+    start = scope.window.start.timestamp() if scope.window.start else 0
+    end = scope.window.end.timestamp() if scope.window.end else float("inf")
+    entries = []
+    for host, row, transcript in sessions.by_id.values():
+        read_to = mark.read_to if (mark := queue.processed.get(row.id)) else 0
+        is_new = row.id not in waiting and is_unread(row.ended, read_to)
+        in_scope = start <= row.ended and row.started <= end and scope.holds_project(row.project)
+        if row.is_main and is_new and in_scope:
+            entries.append(Entry(row.id, host, row.ended, row.project, transcript, 0, read_to))
+    return sorted(entries, key=lambda entry: (entry.queued, entry.session))
+
+
+def is_unread(at: float, read_to: float) -> bool:
+    return at > read_to + _ROUNDING
+
+
+def why_unknown(scope: Scope, entry: Entry) -> str:
+    if not entry.transcript:
+        return "no transcript was found"
+    if os.path.lexists(scope.home.locate(entry.transcript)):
+        return "its file is not a transcript that can be read"
+    return "its transcript is gone"
+
+
+def _outside_the_hosts_folders(scope: Scope, entries: Sequence[Entry]) -> Iterator[Source]:
+    """Such as those of a host that ran with another config folder."""
+    for entry in entries if scope.home.is_own else ():
+        path = entry.transcript
+        if entry.host not in _PORTABLE_HOSTS or not os.path.isabs(path) or not os.path.isfile(path):
+            continue
+        real = os.path.realpath(path)
+        names = (f"{entry.session}.jsonl", os.path.join(entry.session, "events.jsonl"))
+        is_its_own = len(entry.session) >= _SHORTEST_ID and real.removesuffix(".zst").endswith(
+            names
+        )
+        folders = registry.host(entry.host).transcript_folders(scope.home)
+        if is_its_own and not any(is_inside(real, folder) for folder in folders):
+            yield file_source(entry.host, real, real)
