@@ -72,7 +72,7 @@ def test_the_prefilter_records_nothing_until_it_is_confirmed(home):
 def test_the_four_kinds_and_sessions_without_a_skill_are_not_discarded_unseen(home):
     lessons.stale_flag(home)
     lessons.corrected(home)
-    missed = home.claude().prompt("ship it").say("Shipped by hand.")
+    missed = home.claude().prompt("ship it").shell("scp app web:").say("Shipped by hand.")
     enqueue(missed.prompt("You should have used the deploy skill.").say("Sorry.").save())
     for _ in range(3):
         session = home.claude().prompt("refresh staging").shell("./snapshot.sh").shell("./mask.sh")
