@@ -33,6 +33,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     },
     "Look elsewhere": {
         "dashboard": "One HTML page with findings, trends and versions",
+        "export": "Value-free uses and findings as JSONL, CSV or OTLP",
     },
     "Set up": {
         "install": "Add hooks to your hosts, so that no session goes unread",

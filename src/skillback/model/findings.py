@@ -127,6 +127,11 @@ class Finding(Struct, kw_only=True):
         return self.confidence == "Possible"
 
     @property
+    def skill_line(self) -> int | None:
+        """The line at fault, if it is in SKILL.md. Strict text may not name another file."""
+        return self.location.line if self.location and not self.basis.cause.file else None
+
+    @property
     def rating(self) -> str:
         """The confidence, and whose it is."""
         return self.confidence + (", agent-reviewed" if self.basis.review else "")

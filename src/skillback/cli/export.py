@@ -1,0 +1,73 @@
+"""`skillback export`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from skillback.cli.output import say
+from skillback.cli.scope import diagnosis_of, scope_options
+from skillback.common.text import count
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+
+
+@click.command()
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("jsonl", "csv", "otlp"), case_sensitive=False),
+    default="jsonl",
+    show_default=True,
+    help="jsonl and csv go to stdout; otlp goes to $OTEL_EXPORTER_OTLP_ENDPOINT.",
+)
+@click.option("--dry-run", is_flag=True, help="Print exactly what would be sent; send nothing.")
+@scope_options
+def command(form: str, dry_run: bool, scope: Scope) -> None:
+    """Export uses and findings, with no prompt, path or value in them.
+
+    Skill names are included. Ids are stable, so a store can tell a row that it already has.
+
+    \b
+    Examples:
+      skillback export --format csv > skills.csv
+      skillback export --format otlp --dry-run
+    """
+    from skillback.features.export import formats
+    from skillback.features.export.rows import rows
+
+    if form == "otlp":
+        _export_logs(scope, dry_run)
+    else:
+        lines = formats.csv_lines if form == "csv" else formats.jsonl_lines
+        _print(lines(rows(diagnosis_of(scope))))
+
+
+def _export_logs(scope: Scope, dry_run: bool) -> None:
+    from skillback.common import extras
+    from skillback.features.export.formats import log_records
+    from skillback.features.export.rows import rows
+    from skillback.publish import otlp
+
+    extras.require("otlp", "--format otlp")
+    collector = None if dry_run else otlp.collector()
+    diagnosis = diagnosis_of(scope)
+    records = list(log_records(rows(diagnosis), scope.window.now))
+    source = "skillback.demo" if scope.is_demo else "skillback"
+    what = f"{count(len(diagnosis.uses), 'use')} and {count(len(diagnosis.findings), 'finding')}"
+    if not records:
+        say(f"Nothing to send: no skill was used, {scope.window.label}.", err=True)
+    elif collector:
+        otlp.send(records, source, collector)
+        say(f"Sent {what} to {collector.address}")
+    else:
+        _print(otlp.preview(records, source))
+        say(f"Nothing was sent. Without --dry-run, these {what} would be.", err=True)
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line)

@@ -1,0 +1,1 @@
+"""Value-free uses and findings, for other tools."""
