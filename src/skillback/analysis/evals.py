@@ -63,7 +63,7 @@ def written_eval(
     """Both forms, from a prompt and the strings that its output must and must not contain."""
     # No output holds a placeholder, so a check for one could never pass, or never fail.
     wanted, unwanted = ([t for t in texts if not re.search(r"<[\w-]+>", t)] for texts in checks)
-    wanted = wanted or [skill]
+    wanted, unwanted = wanted or [skill], [text for text in unwanted if text not in skill]
     portable = _portable(finding_id, prompt, wanted, unwanted)
     if should_trigger is not None:
         return portable | {"trigger": [{"query": prompt, "should_trigger": should_trigger}]}

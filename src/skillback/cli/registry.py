@@ -12,6 +12,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "scan": "Update the index only",
     },
     "Tell the author": {
+        "reflect": "Tell a skill's author what broke, and leak nothing",
         "scrub": "Remove secrets and private details from a file",
     },
     "Lessons": {

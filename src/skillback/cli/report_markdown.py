@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from skillback.cli import report_terminal
 from skillback.cli.findings import place
 from skillback.cli.output import say
-from skillback.common.text import count, markdown_block, markdown_code, markdown_text
+from skillback.common.text import (
+    count,
+    markdown_block,
+    markdown_code,
+    markdown_sentence,
+    markdown_text,
+)
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.fixes import diff_lines, is_rewritten
 from skillback.features.report.overview import headline
@@ -20,18 +25,18 @@ def print_report(diagnosis: Diagnosis) -> None:
         if finding.status != "open":
             continue
         sessions = count(finding.cost.sessions, "session")
-        blocks.append(f"## {markdown_text(finding.skill)}: {_sentence(finding.summary)}")
+        blocks.append(f"## {markdown_text(finding.skill)}: {markdown_sentence(finding.summary)}")
         blocks.append(f"{finding.severity} · {finding.rating} · {sessions} · `{finding.id}`")
         if finding.location:
             blocks.append(markdown_code(place(finding, diagnosis.scope)))
             blocks.append(markdown_block("\n".join(diff_lines(finding)), "diff"))
-        blocks.append(_sentence(finding.evidence))
+        blocks.append(markdown_sentence(finding.evidence))
         if not is_rewritten(finding):
-            blocks.append(f"**Fix:** {_sentence(finding.proposed_fix)}")
+            blocks.append(f"**Fix:** {markdown_sentence(finding.proposed_fix)}")
     if rows := report_terminal.skill_rows(diagnosis):
         blocks += ["## Skills", _table(report_terminal.SKILL_COLUMNS, rows)]
     if notes := report_terminal.closing_notes(diagnosis):
-        blocks.append("\n".join(f"- {_sentence(note)}" for note in notes))
+        blocks.append("\n".join(f"- {markdown_sentence(note)}" for note in notes))
     say("\n\n".join(blocks))
 
 
@@ -40,13 +45,6 @@ def print_unused(diagnosis: Diagnosis) -> None:
     say(f"# Unused skills\n\n{markdown_text(sentence)}")
     if rows := report_terminal.unused_rows(diagnosis):
         say("\n" + _table(report_terminal.UNUSED_COLUMNS, rows))
-
-
-def _sentence(text: str) -> str:
-    """Our sentence, with its code spans kept and everything between them escaped."""
-    parts = re.split(r"((?<!`)(`+)(?!`).+?(?<!`)\2(?!`))", " ".join(text.split()))
-    escaped = [markdown_text(f".{part}.")[1:-1] for part in parts[::3]]
-    return "".join(words + span for words, span in zip(escaped, [*parts[1::3], ""], strict=True))
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
-from skillback.cli.output import print_json, say
+from skillback.cli.output import print_json, say, warn
 from skillback.cli.scope import ProgressBar, scope_options
 from skillback.common.text import count
 
@@ -29,9 +29,14 @@ def command(scope: Scope, as_json: bool) -> None:
       skillback scan --host codex
     """
     from skillback.diagnosis.diagnose import update_index
+    from skillback.stores.pending import markers
 
     with ProgressBar() as bar:
         scanned = update_index(scope, bar.warn, progress=bar.update, may_spawn=True)
+    if scope.home.is_own and markers.names_in(markers.own_home(), "ended"):
+        from skillback.features.reflect.pending import stage
+
+        stage(warn)
     if as_json:
         print_json(scanned._asdict())
     elif not scanned.found:

@@ -11,7 +11,7 @@ from skillback import __version__
 from skillback.common import config_table as table
 from skillback.common.errors import SkillbackError
 from skillback.common.files import is_inside, write_atomic
-from skillback.common.folders import config_folder, data_folder, project_root
+from skillback.common.folders import config_folder, data_folder, project_root, skill_reflect_folder
 from skillback.common.jsonl import compact, read_json
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
 PROJECT_FILE = ".skillback.toml"
+_REFLECT_FILE = "skill-reflect.config.json"
 _SNAPSHOT_VERSION = 1
 
 
@@ -31,6 +32,7 @@ class Config:
     def __init__(self) -> None:
         self._values: dict[str, Any] = {name: row.default for name, row in table.SETTINGS.items()}
         self.origins: dict[str, str] = {}  # the file that set each value that is not a default
+        self.set_by_project: set[str] = set()
 
     def flag(self, name: str) -> bool:
         return bool(self._values[name])
@@ -70,6 +72,7 @@ class Config:
             if (order(value) > order(current)) != (row.project == table.RAISE):
                 return "a project can only make it stricter"
         self._set(name, value, path)
+        self.set_by_project.add(name)
         return ""
 
 
@@ -95,9 +98,7 @@ def load(folder: str | None = None, warn: Warn | None = None) -> Config:
     """
 
     def read(path: str) -> dict[str, Any]:
-        from skillback.common.config_file import read_settings
-
-        values, problems = read_settings(path)
+        values, problems = _read_settings(path)
         if problems:
             raise SkillbackError("\n".join(problems), "Fix the file and run the command again.")
         return values
@@ -116,14 +117,35 @@ def snapshot_folder() -> str:
 
 def _merge(read: Callable[[str], dict[str, Any]], folder: str | None, warn: Warn | None) -> Config:
     config = Config()
-    if os.path.lexists(path := user_file()):
+    own = (os.path.join(skill_reflect_folder(), _REFLECT_FILE), user_file())
+    for path in filter(os.path.lexists, own):
         for name, value in read(path).items():
             config._set(name, value, path)
-    if folder and (overrides := project_file(folder)):
+    of_project = (_reflect_file(folder), project_file(folder)) if folder else ()
+    for overrides in (path for path in of_project if path and path not in own):
         for name, value in read(overrides).items():
             if (why := config._set_by_project(name, value, overrides)) and warn:
                 warn(f"{overrides}: {name} is ignored: {why}.")
     return config
+
+
+def _reflect_file(folder: str) -> str | None:
+    """skill-reflect takes the nearest one, also from above the repository."""
+    folder = os.path.abspath(folder)
+    while not os.path.lexists(path := os.path.join(folder, _REFLECT_FILE)):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return path
+
+
+def _read_settings(path: str) -> tuple[dict[str, Any], list[str]]:
+    if path.endswith(_REFLECT_FILE):
+        from skillback.common.config_reflect import read_reflect_settings
+
+        return read_reflect_settings(path)
+    from skillback.common.config_file import read_settings
+
+    return read_settings(path)
 
 
 def _read_snapshot(path: str, warn: Warn) -> dict[str, Any]:
@@ -142,9 +164,7 @@ def _read_snapshot(path: str, warn: Warn) -> dict[str, Any]:
             return dict(saved["values"])
     except (SkillbackError, LookupError, TypeError, ValueError):
         pass  # absent or damaged, so it is made again
-    from skillback.common.config_file import read_settings
-
-    values, problems = read_settings(path)
+    values, problems = _read_settings(path)
     try:
         saved = {"version": _SNAPSHOT_VERSION, "stamp": stamp, "values": values}
         write_atomic(snapshot, compact(saved), private=True)

@@ -27,6 +27,10 @@ def read_settings(path: str) -> tuple[dict[str, Any], list[str]]:
         return {}, [f"cannot read {path}: {reason(error)}."]
     except (ValueError, RecursionError) as error:
         return {}, [f"{path}: not valid TOML: {error}."]
+    return checked_settings(entries, path)
+
+
+def checked_settings(entries: list[tuple[str, Any]], path: str) -> tuple[dict[str, Any], list[str]]:
     values, problems = {}, []
     for written, value in entries:
         row = SETTINGS.get(written.lower().replace("-", "_"))

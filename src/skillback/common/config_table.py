@@ -45,6 +45,43 @@ _ROWS = (
     Setting("hooks.queue", bool, True, LOWER, "Add each finished session to the lessons queue"),
     Setting("hooks.scan", bool, True, NEVER, "Update the index when a session ends"),
     Setting("hooks.journal", bool, True, LOWER, "Keep a journal of Cursor's and Kiro's calls"),
+    Setting("reflect.skills", list, [], FREE, "Review only these, unless named; globs"),
+    Setting("reflect.exclude_skills", list, [], ADD, "Never review these; globs"),
+    Setting(
+        "reflect.artifact_folder", str, ".skill-feedback", INSIDE, "Where `reflect --save` writes"
+    ),
+    Setting(
+        "reflect.evals_folder", str, ".skill-feedback/evals", INSIDE, "Where `--save-evals` writes"
+    ),
+    Setting(
+        "reflect.eval_formats",
+        list,
+        ["skill-creator", "portable", "claude-plugin"],
+        FREE,
+        "The forms of eval that are saved",
+        choices=("skill-creator", "portable", "claude-plugin"),
+    ),
+    Setting(
+        "reflect.destination",
+        str,
+        "ask",
+        LOWER,
+        "With `local`, reviews are never sent",
+        choices=("local", "ask"),
+    ),
+    Setting(
+        "reflect.vendored_repo", str, "", FREE, "The repository to offer for a skill with no record"
+    ),
+    Setting("reflect.registry", str, "", NEVER, "A JSON file that maps skills to repositories"),
+    Setting("nudge.enabled", bool, True, LOWER, "Stage pending reviews, and mention them"),
+    Setting(
+        "nudge.friction_threshold", int, 2, FREE, "Signals that make a review pending", least=1
+    ),
+    Setting("nudge.throttle_hours", float, 12, FREE, "The least time between two nudges"),
+    Setting("nudge.never_for_skills", list, [], ADD, "No nudge about these; globs"),
+    Setting("nudge.never_for_repos", list, [], ADD, "No nudge in these, or about their skills"),
+    Setting("privacy.redact_terms", list, [], ADD, "Words that no review may hold"),
+    Setting("privacy.extra_patterns", list, [], ADD, "The same, as regular expressions"),
     Setting("adapt.in_session", bool, True, LOWER, "Whether what `install --adapt` added runs"),
     Setting("adapt.propose", bool, True, LOWER, "Tell the agent which skills fit a new task"),
     Setting("adapt.record_pushback", bool, True, LOWER, "Record pushback as it is typed"),

@@ -17,6 +17,12 @@ def config_folder() -> str:
     return _folder("XDG_CONFIG_HOME", ".config", "APPDATA")
 
 
+def skill_reflect_folder() -> str:
+    """The config and pending reviews of skill-reflect, which `reflect` replaces."""
+    chosen = os.environ.get("SKILL_REFLECT_HOME") or os.path.join("~", ".skill-reflect")
+    return os.path.abspath(os.path.expanduser(chosen))
+
+
 def project_root(start: str) -> str:
     """The repository that holds `start`, else `start` itself."""
     start = folder = os.path.abspath(start)

@@ -34,6 +34,13 @@ def markdown_text(text: str) -> str:
     return _MARKDOWN_SIGN.sub(r"\\\g<0>", one_line(text))
 
 
+def markdown_sentence(text: str) -> str:
+    """Our sentence, with its code spans kept and everything between them escaped."""
+    parts = re.split(r"((?<!`)(`+)(?!`).+?(?<!`)\2(?!`))", " ".join(text.split()))
+    escaped = [markdown_text(f".{part}.")[1:-1] for part in parts[::3]]
+    return "".join(words + span for words, span in zip(escaped, [*parts[1::3], ""], strict=True))
+
+
 def markdown_code(text: str) -> str:
     """A code span that the text cannot close."""
     text = one_line(text)

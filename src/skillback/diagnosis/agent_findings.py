@@ -62,6 +62,7 @@ def _drop_what_we_derive(finding: object) -> None:
     """So that a lead from `--evidence` can be edited and handed back as it is."""
     if isinstance(finding, dict):
         finding.pop("sourceRepo", None)
+        finding.pop("excerpts", None)
         if isinstance(given := finding.get("proposedEval"), dict):
             for name in ("id", "task", "trigger"):
                 given.pop(name, None)

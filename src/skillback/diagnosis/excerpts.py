@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from skillback.common.text import one_line, shorten
@@ -27,15 +27,19 @@ class Excerpt(NamedTuple):
 
 
 def excerpts(
-    scope: Scope, finding: Finding, limit: int, hosts: Collection[str] = ()
+    scope: Scope,
+    finding: Finding,
+    limit: int,
+    hosts: Collection[str] = (),
+    scrub: Callable[[str], str] = scrub_secrets,
 ) -> list[Excerpt]:
-    """Different quotes from the latest evidence that is still on disk. Only secrets are removed."""
+    """Different quotes from the latest evidence that is still on disk, scrubbed and cut."""
     found: dict[str, Excerpt] = {}
     signals = [item for item in finding.basis.signals if not hosts or item[0] in hosts]
     for name, signal in signals[::-1][:_SIGNALS_TRIED]:
         for event in session_events(scope, name, signal.session):
             if isinstance(event, Call | Prompt) and event.id == signal.id.rstrip("!?"):
-                call, text = _quote(event)
+                call, text = (_short(scrub(part[:4000])) for part in _quote(event))
                 if text:
                     found.setdefault(text, Excerpt(name, signal.session, call, text))
                 break
@@ -66,8 +70,8 @@ def _quote(event: Call | Prompt) -> tuple[str, str]:
         if isinstance(event, Prompt)
         else (event.target or event.name, explain(event).line)
     )
-    return _short(call), _short(text)
+    return call, text
 
 
 def _short(text: str) -> str:
-    return shorten(one_line(scrub_secrets(text[:4000])), _MAX_CHARACTERS)
+    return shorten(one_line(text), _MAX_CHARACTERS)

@@ -9,6 +9,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from skillback.catalog.catalog import MAX_SKILL_BYTES
 from skillback.common.files import read_bytes, read_text
@@ -21,47 +22,77 @@ from skillback.privacy.strict_words import Published
 _AUTHORED = re.compile(r".*\.(?:md|py|sh|bash|zsh|js|mjs|cjs|ts|mts|rb|pl|php|ps1)|[^.]*")
 _GENERATED = ("node_modules", "__pycache__", "venv", "site-packages")
 _MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", "plugin.json")
+_PLUGIN = "${CLAUDE_PLUGIN_ROOT}"
+_PLUGIN_PARTS = ("agents", "bin", "commands", "hooks", "scripts", "skills")
 _MAX_FILES = 400
 _MAX_SCRIPT_BYTES = 2**19
 _INSTALL_SECONDS = 60  # an installer writes all its files within this
 _LEVELS_UP = 6
 
 
-def published_text(skill: Skill, home: Home, installed_at: float | None = None) -> Published:
+def published_text(skill: Skill, home: Home) -> Published:
     """The files that are as they were installed. Call it only for a distributed skill."""
     if skill.text is None:
         return Published()
-    paths = {SKILL_FILE: skill.file, **dict(_files(skill))}
-    changed = {name: _changed_at(path) for name, path in paths.items()}
-    deadline = _install_time(skill, installed_at, min(changed.values())) + _INSTALL_SECONDS
+    paths = _paths(skill)
+    deadline = _install_time(skill, home) + _INSTALL_SECONDS
     checked_out = _git_index(skill)
-    texts, edited = {}, []
+    edited = [
+        name
+        for name, path in paths.items()
+        if _changed_at(path) > deadline and not _is_in(checked_out, path)
+    ]
+    intact = {name: path for name, path in paths.items() if name not in edited}
+    return Published(_texts(skill, intact, home), edited)
+
+
+def own_text(skill: Skill, home: Home, loaded: str) -> Published:
+    """All of the user's own skill, for text that stays here. `loaded` stands in if it is gone."""
+    if skill.text is None:
+        return Published({SKILL_FILE: _without_home(loaded, home)})
+    return Published(_texts(skill, _paths(skill), home))
+
+
+def _texts(skill: Skill, paths: dict[str, str], home: Home) -> dict[str, str]:
+    texts = {}
     for name, path in paths.items():
-        try:
-            if changed[name] > deadline and not _is_in(checked_out, path):
-                edited.append(name)
-            elif name == SKILL_FILE:
-                # An installer adds its own fields to the front matter, a local path among them.
-                texts[name] = f"{skill.description}\n{skill.body}"
-            else:
-                is_authored = _AUTHORED.fullmatch(os.path.basename(name))
-                text = read_text(path, _MAX_SCRIPT_BYTES) if is_authored else ""
-                texts[name] = "" if "\0" in text else text
-        except OSError:
-            continue
-    return Published({name: _without_home(text, home) for name, text in texts.items()}, edited)
+        text = ""
+        if name == SKILL_FILE:
+            # An installer adds its own fields to the front matter, a local path among them.
+            text = f"{skill.description}\n{skill.body}"
+        elif _AUTHORED.fullmatch(os.path.basename(name)) and not name.startswith(_PLUGIN):
+            with suppress(OSError):
+                text = read_text(path, _MAX_SCRIPT_BYTES)
+        texts[name] = "" if "\0" in text else _without_home(text, home)
+    return texts
 
 
-def _files(skill: Skill) -> Iterator[tuple[str, str]]:
+def _paths(skill: Skill) -> dict[str, str]:
+    """Of the rest of its plugin only the names count: hooks, scripts, agents and other skills."""
+    paths = {**dict(_files(skill.folder, skill.file)), SKILL_FILE: skill.file}
+    for part in _PLUGIN_PARTS if (root := _plugin_root(skill)) else ():
+        for name, path in _files(os.path.join(root, part), skill.file):
+            paths[f"{_PLUGIN}/{part}/{name.removesuffix('.md')}"] = path
+    return paths
+
+
+def _files(top: str, other_than: str) -> Iterator[tuple[str, str]]:
     seen = 0
-    for folder, inner, names in os.walk(skill.folder) if skill.folder else ():
+    for folder, inner, names in os.walk(top) if top else ():
         inner[:] = sorted(name for name in inner if name[0] != "." and name not in _GENERATED)
         for name in sorted(names):
             path = os.path.join(folder, name)
-            if name[0] != "." and path != skill.file and not os.path.islink(path):
-                yield slashed(os.path.relpath(path, skill.folder)), path
+            if name[0] != "." and path != other_than and not os.path.islink(path):
+                yield slashed(os.path.relpath(path, top)), path
                 if (seen := seen + 1) == _MAX_FILES:
                     return
+
+
+def _plugin_root(skill: Skill) -> str:
+    for folder in _folders_up(skill) if skill.plugin else ():
+        if any(os.path.isfile(os.path.join(folder, manifest)) for manifest in _MANIFESTS):
+            return folder
+    return ""
 
 
 def _changed_at(path: str) -> float:
@@ -71,29 +102,35 @@ def _changed_at(path: str) -> float:
         return float("inf")
 
 
-def _install_time(skill: Skill, recorded: float | None, oldest_file: float) -> float:
+def _install_time(skill: Skill, home: Home) -> float:
     """The earliest sign of the install. A sign that is too early only costs detail."""
-    signs = [oldest_file, *([recorded] if recorded else [])]
-    for folder in _folders_up(skill) if skill.plugin else ():
-        signs += [_changed_at(os.path.join(folder, manifest)) for manifest in _MANIFESTS]
-    return min(signs)
+    signs = [skill.file, os.path.dirname(skill.file), *dict(_files(skill.folder, "")).values()]
+    if root := _plugin_root(skill):
+        signs += [os.path.join(root, manifest) for manifest in _MANIFESTS]
+    locks = [os.path.join(folder, "skills-lock.json") for folder in _folders_up(skill)]
+    for lock in () if skill.plugin else (*locks, home.join(".agents", ".skill-lock.json")):
+        with suppress(OSError):
+            if f'"{os.path.basename(skill.folder)}"' in read_text(lock, MAX_SKILL_BYTES):
+                signs.append(lock)
+                break
+    return min(map(_changed_at, signs))
 
 
 def _git_index(skill: Skill) -> bytes:
-    """A pull dates files anew, so in a plugin's own checkout git's index says which are intact."""
-    for folder in _folders_up(skill) if skill.plugin else ():
-        if os.path.isdir(os.path.join(folder, ".claude-plugin")):
-            try:
+    """A pull dates files anew, so in the author's checkout git's index says which are intact."""
+    for folder in _folders_up(skill):
+        is_installed = re.search(r"/\.\w+/(?:skills|plugins)/", slashed(folder))
+        if is_installed or os.path.isdir(os.path.join(folder, ".claude-plugin")):
+            with suppress(OSError):
                 return read_bytes(os.path.join(folder, ".git", "index"), 8 * MAX_SKILL_BYTES)
-            except OSError:
-                continue
     return b""
 
 
 def _is_in(git_index: bytes, path: str) -> bool:
-    if not git_index:
+    try:
+        data = read_bytes(path, MAX_SKILL_BYTES) if git_index else b""
+    except OSError:
         return False
-    data = read_bytes(path, MAX_SKILL_BYTES)
     blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False)
     return blob.digest() in git_index
 

@@ -11,6 +11,7 @@ from skillback.analysis.kinds import Kind
 from skillback.analysis.versions import version_of
 from skillback.common.clock import instant
 from skillback.diagnosis.history import History
+from skillback.diagnosis.sources import provenance_as_loaded
 from skillback.model.facts import Cause
 from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally
 from skillback.model.reviews import AgentEval, AgentFinding, Review
@@ -73,7 +74,7 @@ def as_finding(review: Review, history: History, lead: Finding | None) -> Findin
     return Finding(
         id=review.id,
         skill=skill.name,
-        source_repo=lead.source_repo if lead else None,
+        source_repo=provenance_as_loaded(history, skill, uses).trusted_repo if skill.file else None,
         severity=said.severity,
         confidence=said.confidence,
         outcome=said.outcome,

@@ -85,7 +85,7 @@ def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
     basis, published = finding.basis, vetter.published
     name, description = strict_name(basis.skill, keep=keep_name), ""
     if SKILL_FILE in published.texts:
-        name, description = _published_name(basis.skill, name), basis.skill.description
+        name, description = published_name(basis.skill, published), basis.skill.description
         description = description if published.has_phrase(description) else ""
     cause = Cause(Kind.OTHER) if basis.review else _vetted(basis.cause, vetter)
     file = basis.cause.file or SKILL_FILE
@@ -149,12 +149,11 @@ def _in_the_agents_words(found: Finding, review: AgentFinding, vetter: Vetter) -
     )
 
 
-def _published_name(skill: Skill, installed_as: str) -> str:
+def published_name(skill: Skill, published: Published) -> str:
     """A user may have renamed the folder, so the author's own name for it comes first."""
     declared = str(skill.fields.get("name", ""))
-    if not _PLAIN_NAME.fullmatch(declared) or installed_as.endswith(f":{declared}"):
-        return installed_as
-    return installed_as if skill.plugin else declared
+    is_usable = SKILL_FILE in published.texts and _PLAIN_NAME.fullmatch(declared)
+    return declared if is_usable and not skill.plugin else strict_name(skill)
 
 
 def _vetted(cause: Cause, vetter: Vetter) -> Cause:

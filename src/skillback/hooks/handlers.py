@@ -11,13 +11,14 @@ _ADAPT = ("skillback.hooks.adapt:handle", "adapt.in_session")
 
 HANDLERS: dict[str, tuple[tuple[str, str], ...]] = {
     JOURNAL: (("skillback.hosts.journal:record", "hooks.journal"),),
-    SESSION_START: (_ADAPT,),
+    SESSION_START: (_ADAPT, ("skillback.hooks.nudge:nudge", "nudge.enabled")),
     PROMPT: (_ADAPT,),
     AFTER_TOOL: (_ADAPT,),
     STOP: (),
     # These also run at each stop on a host that has no event for a session's end.
     SESSION_END: (
         ("skillback.hooks.session_end:queue_session", "hooks.queue"),
+        ("skillback.hooks.nudge:note_end", "nudge.enabled"),
         ("skillback.hooks.session_end:start_scan", "hooks.scan"),
         _ADAPT,
     ),

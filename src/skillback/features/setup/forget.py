@@ -20,6 +20,7 @@ from skillback.index.queries import Key
 from skillback.stores import hook_log, queue
 from skillback.stores.learning import places
 from skillback.stores.learning.folder import Learning
+from skillback.stores.pending import markers
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
@@ -114,6 +115,7 @@ def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
     projects = {project_root(cwd) for cwd in choice.sessions.values() if os.path.isdir(cwd)}
     learning = sorted(filter(os.path.isdir, (Learning(root).folder for root in projects)))
     kept += [f"A project's own feedback and proposals are untouched: {path}" for path in learning]
+    markers.forget(None if choice.everything else [session for _, session in choice.sessions])
     if choice.queued:
         queue.mark_processed(choice.queued, "discarded")
         kept.append(

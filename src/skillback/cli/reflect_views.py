@@ -1,0 +1,98 @@
+"""A review on a terminal."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from skillback import __version__
+from skillback.cli.findings import print_finding
+from skillback.cli.output import Styled, paragraph, say
+from skillback.common.text import count, listing
+from skillback.features.reflect.documents import release, scrub_counts
+from skillback.features.reflect.review import STRICT, Review
+
+if TYPE_CHECKING:
+    from skillback.diagnosis.scope import Scope
+    from skillback.stores.pending.receipts import Pending
+
+_WILL_NOT = {
+    "analysis": "write a file, send anything or edit the skill",
+    "artifact": "replace a file, send anything or edit the skill",
+    "remote": "send without approval of the exact text, or edit the skill",
+}
+
+
+def print_notice(reviews: Sequence[Review], evidence: str, mode: str, *, err: bool) -> None:
+    rows = []
+    for review in reviews:
+        origin = review.provenance
+        source = f"from {origin.repo} ({origin.confidence}, by {origin.source})"
+        if not origin.repo:
+            source = "repository unknown" if origin.distributed else "yours, or copied by hand"
+        version = f" {text}" if (text := release(review)) else ""
+        rows.append(("Skill", f"{review.name}{version}; {origin.install_scope} scope; {source}"))
+    detail = reviews[0].detail if reviews else STRICT
+    rows += [("Evidence", evidence), ("Mode", f"{mode}, {detail}"), ("Will not", _WILL_NOT[mode])]
+    say(Styled(f"skillback {__version__} reflect", "dim"), err=err)
+    for name, text in rows:
+        say(Styled(f"{name + ':':<10}{text}", "dim"), err=err)
+
+
+def print_review(review: Review, scope: Scope) -> None:
+    say()
+    outcome = "no finding"
+    if review.findings:
+        outcome = count(len(review.findings), "finding")
+        outcome += f", corroborated by {count(review.corroborating, 'session')}"
+    reviewed = count(review.sessions, "session")
+    paragraph(f"{review.name}: {reviewed} reviewed; {outcome}.", style="bold")
+    for finding in review.findings:
+        say()
+        print_finding(finding, scope)
+        if finding.replacement is not None and finding.basis.cause.corrected:
+            paragraph(f"Fix: {finding.proposed_fix}", "  ", hang="    ")
+        checks = [f"has `{text}`" for text in finding.proposed_eval["must_contain"]]
+        checks += [f"lacks `{text}`" for text in finding.proposed_eval["must_not_contain"]]
+        paragraph(f"Eval: the output {listing(checks)}.", "  ", hang="    ")
+        facts = (f"id {finding.id}", finding.pattern, finding.category, finding.outcome)
+        paragraph(" · ".join(facts), "  ", "dim")
+    if notes := _notes(review):
+        say()
+    for note in notes:
+        paragraph(note, style="dim", hang="  ")
+
+
+def _notes(review: Review) -> list[str]:
+    show = f"skillback show {shlex.quote(review.name)}"
+    notes = []
+    if review.edited:
+        notes.append("Your copy changed after it was installed, so its lines are not quoted.")
+    if review.withheld:
+        more = "--keep WORD" if review.provenance.distributed else "--detail technical-local"
+        notes.append(
+            f"{count(len(review.withheld), 'word')} left out, shown in <brackets>."
+            f" `{show}` has them, and {more} lets them in."
+        )
+    if review.redactions:
+        notes.append(scrub_counts(review))
+    if review.leads:
+        notes.append(
+            f"{count(len(review.leads), 'unproven lead')} left out. An agent can judge from"
+            " --evidence."
+        )
+    return notes
+
+
+def print_pending(pending: Pending, reviews: Sequence[Review]) -> None:
+    if not pending.entries:
+        return
+    say()
+    known = {name for review in reviews for name in (review.name, review.name.rpartition(":")[2])}
+    for entry in pending.entries:
+        for skill in (skill for skill in entry.skills if skill not in known):
+            signals = count(entry.friction(skill)["count"], "unverified signal")
+            paragraph(f"{skill}: {signals} in a session whose transcript shows no use of it.")
+    receipts = " ".join(f"--receipt {entry.receipt}" for entry in pending.entries)
+    say(Styled(f"Once you are done with these:  skillback reflect {receipts}", "dim"))

@@ -1,0 +1,1 @@
+"""Telling a skill's author what broke, and leaking nothing."""

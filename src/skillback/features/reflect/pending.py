@@ -1,0 +1,122 @@
+"""Staging a marker for a session that ended with trouble, and settling it after a delivery."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from skillback.common import config as settings
+from skillback.common.clock import instant, parse_window, rfc3339
+from skillback.common.config import Config
+from skillback.common.config_reflect import matches
+from skillback.common.home import Home
+from skillback.diagnosis.diagnose import Diagnosis, diagnose
+from skillback.diagnosis.scope import Scope
+from skillback.features.reflect import subjects
+from skillback.model.facts import Result, SessionRow
+from skillback.publish import outbox
+from skillback.stores.pending import markers, receipts
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+    from skillback.features.reflect.review import Review
+
+_DAYS_KEPT = {"pending": 30, "journal": 30, "staged": 90, "selections": 7, "ended": 1}
+
+
+def stage(warn: Warn) -> int:
+    """Judge each session that a hook saw end. Returns how many now wait for a review."""
+    home = markers.own_home()
+    ended = {
+        name: markers.read_state(os.path.join(home, "ended", f"{name}.json"))
+        for name in markers.names_in(home, "ended")
+    }
+    if not ended:
+        return 0
+    diagnosis = diagnose(Scope(Home(), parse_window()), lambda _: None)
+    rows = {markers.file_name(row.id): row for row in diagnosis.history.sessions.values()}
+    staged = 0
+    with markers.lock():
+        for name in ended.keys() & rows.keys():
+            # A mistake in one project's config must not cost the other sessions their turn.
+            config = settings.load_for_hook(rows[name].project or None, warn)
+            data, note = ended[name]
+            staged += _stage(diagnosis, rows[name], note if isinstance(note, dict) else {}, config)
+            if markers.read_state(os.path.join(home, "ended", f"{name}.json"))[0] == data:
+                markers.remove(home, "ended", name)
+        for kind, days in _DAYS_KEPT.items():
+            markers.prune(kind, days)
+    return staged
+
+
+def settle(delivered: Sequence[Review]) -> int:
+    """Consume each marker all of whose skills were delivered, with that session as evidence."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for review in delivered:
+        for session in {s for finding in review.subject.findings for s in finding.sessions}:
+            names[markers.file_name(session)].append(review.subject.skill.name)
+    done = [
+        entry.receipt
+        for entry in receipts.read_pending().entries
+        if all(
+            any(matches(name, [skill]) for name in names[entry.marker.name])
+            for skill in entry.skills
+        )
+    ]
+    return receipts.consume(done)["consumed"] if done else 0
+
+
+def _stage(diagnosis: Diagnosis, row: SessionRow, note: dict[str, Any], config: Config) -> bool:
+    friction, latest = _friction(diagnosis, row.id, config)
+    threshold, name = config.integer("nudge.friction_threshold"), markers.file_name(row.id)
+    over = {skill: n for skill, signals in friction.items() if (n := signals.total()) >= threshold}
+    # Some hosts end a session at every stop. What was staged once is not staged again.
+    _, before = markers.read_state(os.path.join(markers.own_home(), "staged", f"{name}.json"))
+    if not over or (isinstance(before, dict) and before.get("upTo") == latest):
+        return False
+    ending = {
+        "sessionId": name,
+        "endedAt": note.get("endedAt") or rfc3339(instant(row.ended)),
+        "reason": note.get("reason") or "unknown",
+    }
+    journal = {
+        "version": 1,
+        **ending,
+        "createdAt": rfc3339(instant(row.started)),
+        "updatedAt": markers.utc_now(),
+        "capturePolicy": {"frictionThreshold": threshold},
+        "observedSkills": sorted(friction),
+        "friction": {
+            skill: {"count": signals.total(), "signals": dict(+signals)}
+            for skill, signals in friction.items()
+        },
+    }
+    marker = {**ending, "skills": sorted(over), "friction": over}
+    markers.write_state("journal", name, journal)
+    markers.write_state("pending", name, marker | {"candidate": True, "journalVersion": 1})
+    markers.write_state("staged", name, {"version": 1, "upTo": latest})
+    return True
+
+
+def _friction(
+    diagnosis: Diagnosis, session: str, config: Config
+) -> tuple[dict[str, Counter[str]], float]:
+    """Signals by distributed skill, and the time of the last. What was sent counts no more."""
+    sent = {key for record in outbox.records() if record.state == "sent" for key in record.covers}
+    friction: dict[str, Counter[str]] = defaultdict(Counter)
+    latest = 0.0
+    for subject in subjects.in_session(diagnosis, session, config):
+        name, provenance = subject.skill.name, subject.provenance
+        is_muted = matches(provenance.repo or "", config.texts("nudge.never_for_repos"))
+        if not provenance.distributed or is_muted or not markers.is_skill_name(name):
+            continue
+        for finding in (*subject.findings, *subject.leads):
+            for _, signal in () if finding.id in sent else finding.basis.signals:
+                if signal.session == session:
+                    was_redone = not finding.is_lead and signal.result != Result.UNRESOLVED
+                    friction[name]["tool_failure" if signal.error else "tool_rejected"] += 1
+                    friction[name]["tool_retry"] += signal.repeats + was_redone
+                    latest = max(latest, signal.at)
+    return friction, latest

@@ -1,0 +1,168 @@
+"""A review: one skill's findings, at one level of detail and scrubbed. Every mode shows this."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from skillback.common.config import Config
+from skillback.common.errors import SkillbackError
+from skillback.common.text import listing
+from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.published import own_text, published_text
+from skillback.diagnosis.strict import published_name, strict, withheld
+from skillback.features.reflect.subjects import Subject
+from skillback.hosts.registry import PACKAGES, host
+from skillback.model.findings import Finding
+from skillback.model.skills import Provenance
+from skillback.privacy.scrub import SECRET_CATEGORIES, scrub_text
+from skillback.privacy.strict_words import NOTHING, Published
+from skillback.publish.draft import Withheld
+
+STRICT = "strict"
+TECHNICAL = "technical-local"
+
+_SYMBOL = re.compile(r"(?:\./|\$\{?\w+\}?/)?[\w.-]+(?:[/:][\w.-]+)*")
+T = TypeVar("T")
+
+
+@dataclass
+class Review:
+    subject: Subject  # local
+    withheld: dict[str, str]  # local: each word that was left out, with its placeholder
+    repo: str | None  # where it may be sent
+    name: str
+    detail: str
+    provenance: Provenance
+    hosts: list[str]
+    findings: list[Finding]
+    leads: list[Finding]
+    edited: bool  # some of the skill's files changed here, so they are not quoted
+    redactions: dict[str, int]
+
+    @property
+    def sessions(self) -> int:
+        return len(self.subject.sessions)
+
+    @property
+    def corroborating(self) -> int:
+        """The sessions of the window that show one of the findings."""
+        return len({session for found in self.subject.findings for session in found.sessions})
+
+    def refuse_secrets(self) -> None:
+        if secrets := [name for name in sorted(self.redactions) if name in SECRET_CATEGORIES]:
+            raise Withheld(
+                f"the draft for {self.name} was withheld: it holds a secret ({listing(secrets)}).",
+                "Nothing was written or sent. Take the secret out of the skill or of --keep.",
+            )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "provenance": self.provenance.to_json(),
+            "detail": self.detail,
+            "sessions_reviewed": self.sessions,
+            "sessions_corroborating": self.corroborating,
+            "remote_eligible": self.repo is not None,
+            "words_left_out": len(self.withheld),
+            "redactions": self.redactions,
+        }
+
+
+class Scrubber:
+    """The backstop, with the user's own terms and patterns. It counts what it removes."""
+
+    def __init__(self, config: Config) -> None:
+        self.counts: Counter[str] = Counter()
+        self._extras = config.texts("privacy.redact_terms"), config.texts("privacy.extra_patterns")
+
+    def __call__(self, value: T) -> T:
+        """Every string in a value. Keys are ours, and so is an `id`."""
+        found: Any = value
+        if isinstance(value, str):
+            found, redactions = scrub_text(value, *self._extras)
+            self.counts.update({entry["category"]: entry["count"] for entry in redactions})
+        elif isinstance(value, list):
+            found = [self(item) for item in value]
+        elif isinstance(value, dict):
+            found = {key: item if key == "id" else self(item) for key, item in value.items()}
+        elif isinstance(value, msgspec.Struct):
+            found = replace(value, **self(msgspec.structs.asdict(value)))
+        return found  # type: ignore[no-any-return]
+
+
+def review_of(
+    subject: Subject,
+    diagnosis: Diagnosis,
+    config: Config,
+    *,
+    detail: str = STRICT,
+    accepted: Collection[str] = (),
+    repo: str | None = None,
+) -> Review:
+    """`repo` is the user's answer to where it should go."""
+    provenance, home = subject.provenance, diagnosis.scope.home
+    if detail == TECHNICAL and provenance.distributed:
+        raise SkillbackError(
+            f"--detail {TECHNICAL} is for your own skills, and {subject.skill.name} was installed.",
+            f"Leave it out, or see all of it with `skillback show {subject.skill.name}`.",
+        )
+    is_for_author = provenance.distributed
+    if repo and repo.lower() != (provenance.trusted_repo or "").lower():
+        is_for_author &= provenance.trusted_repo is None
+        known = provenance if is_for_author else Provenance(install_scope=provenance.install_scope)
+        provenance = replace(known, repo=repo, source="user", confidence="Likely")
+    text = published_text(subject.skill, home) if is_for_author else NOTHING
+    everything = (*subject.findings, *subject.leads)
+    if detail == TECHNICAL:
+        versions = (use.version or "" for use in reversed(subject.uses))
+        loaded = next(filter(None, map(diagnosis.history.texts.get, versions)), "")
+        text = own_text(subject.skill, home, loaded)
+        words = (word for found in everything for word in withheld(found, text))
+        accepted = [*accepted, *filter(_SYMBOL.fullmatch, words)]
+    scrub, scrub_leads = Scrubber(config), Scrubber(config)
+    shown = replace(
+        provenance,
+        **{name: scrub(getattr(provenance, name)) for name in ("repo", "plugin", "marketplace")},
+        **{name: scrub(getattr(provenance, name)) for name in ("version", "ref")},
+    )
+    findings = [_worded(found, text, accepted, shown, scrub) for found in subject.findings]
+    hosts = {use.host for found in subject.findings for use in found.basis.uses}
+    hosts |= {name for found in subject.findings for name, _ in found.basis.signals}
+    return Review(
+        subject=subject,
+        withheld={
+            word: placeholder
+            for found in subject.findings
+            for word, placeholder in withheld(found, text, accepted=accepted).items()
+        },
+        repo=provenance.trusted_repo if detail == STRICT else None,
+        name=scrub(published_name(subject.skill, text)),
+        detail=detail,
+        provenance=shown,
+        hosts=[host(name).LABEL for name in PACKAGES if name in hosts],
+        findings=findings,
+        leads=[_worded(lead, text, accepted, shown, scrub_leads) for lead in subject.leads],
+        edited=any((found.basis.cause.file or "SKILL.md") in text.edited for found in everything),
+        redactions=dict(sorted(scrub.counts.items())),
+    )
+
+
+def _worded(
+    finding: Finding,
+    text: Published,
+    accepted: Collection[str],
+    provenance: Provenance,
+    scrub: Scrubber,
+) -> Finding:
+    found = strict(finding, text, accepted=accepted)
+    names = ("skill", "summary", "evidence", "proposed_fix", "proposed_eval")
+    scrubbed = {name: scrub(getattr(found, name)) for name in (*names, "location", "replacement")}
+    basis = replace(found.basis, edits=scrub(found.basis.edits))
+    return replace(found, **scrubbed, basis=basis, source_repo=provenance.trusted_repo)

@@ -1,0 +1,95 @@
+"""Saving reviews in the project, never over a file and never through a link that leaves it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import count
+
+from skillback.common.config import Config
+from skillback.common.errors import SkillbackError
+from skillback.common.files import (
+    cannot_write,
+    decode,
+    is_inside,
+    make_folder,
+    read_bytes,
+    write_atomic,
+)
+from skillback.common.folders import project_root
+from skillback.features.reflect.documents import artifact
+from skillback.features.reflect.review import Review
+
+_MAX_BYTES = 2**20
+_NOT_SENT = re.compile(r"^consent: *review-only(?=\s*$)", re.MULTILINE)
+
+
+def slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80] or "skill"
+
+
+def folder_of(setting: str, config: Config) -> str:
+    """Only an absolute path in the user's own config may lie outside the project."""
+    given, root = os.path.expanduser(config.text(setting)), project_root(os.getcwd())
+    folder = os.path.join(root, given)
+    is_chosen = os.path.isabs(given) and setting not in config.set_by_project
+    return folder if is_chosen else checked(folder, root)
+
+
+def checked(path: str, folder: str) -> str:
+    if not is_inside(path, folder):
+        raise SkillbackError(
+            f"{path} leads out of {folder}.", "It was not written. Remove the link, and try again."
+        )
+    return path
+
+
+def numbered(folder: str, stem: str, ending: str) -> Iterator[str]:
+    for number in count(1):
+        yield os.path.join(folder, f"{stem}{f'-{number}' * (number > 1)}{ending}")
+
+
+def create(path: str, text: str) -> bool:
+    """False if something is there already, be it a dead link."""
+    try:
+        make_folder(os.path.dirname(path))
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    try:
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    try:
+        write_atomic(path, text, private=True)
+    except SkillbackError:
+        os.unlink(path)
+        raise
+    return True
+
+
+def save_artifact(review: Review, config: Config, now: datetime) -> str:
+    review.refuse_secrets()
+    stem, text = f"{now.astimezone(UTC).date()}-{slug(review.name)}", artifact(review, now)
+    paths = numbered(folder_of("reflect.artifact_folder", config), stem, ".md")
+    return next(path for path in paths if create(path, text))
+
+
+def record_sending(review: Review, url: str, config: Config) -> None:
+    """Set `consent` in each saved file of these findings. The issue is filed, so nothing fails."""
+    number = re.search(r"/issues/(\d+)", url)
+    consent = f"consent: sent:{review.provenance.repo}" + (f"#{number[1]}" if number else "")
+    sent = {finding.id for finding in review.findings}
+    with suppress(OSError, SkillbackError):
+        folder = folder_of("reflect.artifact_folder", config)
+        for name in os.listdir(folder):
+            path = os.path.join(folder, name)
+            if slug(review.name) in name and name.endswith(".md") and not os.path.islink(path):
+                text = decode(read_bytes(path, _MAX_BYTES))
+                ids = set(re.findall(r'"id": "([0-9a-f]+)"', text))
+                if ids and ids <= sent and "detail_level: strict" in text:
+                    write_atomic(path, _NOT_SENT.sub(consent, text, count=1))

@@ -1,0 +1,104 @@
+"""Pending reviews in a hook: note that a session ended, and at a later start say what waits."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from skillback.model.hook_event import Say
+from skillback.stores.pending import markers
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.common.config import Config
+    from skillback.model.hook_event import HookEvent
+
+_NAMES_SHOWN = 5
+_MOST_SELECTED = 256
+_REASONS = {
+    "prompt_input_exit": "user_exit",
+    "exit": "user_exit",
+    "logout": "user_exit",
+    "clear": "complete",
+    "completed": "complete",
+    "aborted": "abort",
+}
+
+
+def note_end(event: HookEvent, _config: Config) -> None:
+    """For the scan that follows, which is the one to judge the session."""
+    reason = event.reason if event.reason in markers.REASONS else _REASONS.get(event.reason)
+    ended = {"version": 1, "endedAt": markers.utc_now(), "reason": reason or "unknown"}
+    markers.write_state("ended", markers.file_name(event.session), ended)
+
+
+def nudge(event: HookEvent, config: Config) -> Say | None:
+    if not any(markers.names_in(home, "pending") for home in markers.homes()):
+        return None
+    if _is_throttled(config) or _is_muted_here(event.cwd, config.texts("nudge.never_for_repos")):
+        return None
+    from skillback.common.config_reflect import is_excluded, matches
+
+    muted, chosen = config.texts("nudge.never_for_skills"), {}
+    for marker in markers.markers():
+        skills = [s for s in marker.skills if not is_excluded(s, config) and not matches(s, muted)]
+        if skills and marker.name != markers.file_name(event.session) and not marker.is_live():
+            chosen[marker] = skills
+    chosen = dict(list(chosen.items())[:_MOST_SELECTED])
+    if not chosen:
+        return None
+    token, now = os.urandom(16).hex(), markers.utc_now()
+    with markers.lock(1):
+        if _is_throttled(config):  # two sessions may start at once
+            return None
+        markers.write_state("", "throttle", {"lastNudgeAt": now})
+    selected = [
+        {"sessionId": marker.name, "skills": skills, "markerDigest": marker.digest}
+        for marker, skills in chosen.items()
+    ]
+    selection = {"version": 1, "token": token, "createdAt": now, "markers": selected}
+    markers.write_state("selections", token, selection)
+    return _words(len(chosen), sorted({s for skills in chosen.values() for s in skills}), token)
+
+
+def _words(sessions: int, skills: list[str], token: str) -> Say:
+    more = f" and {len(skills) - _NAMES_SHOWN} more" if len(skills) > _NAMES_SHOWN else ""
+    names = ", ".join(skills[:_NAMES_SHOWN]) + more
+    waiting = f"{sessions} earlier session{'s' * (sessions > 1)} had trouble with {names}."
+    return Say(
+        to_user=f"{waiting} To review: skillback reflect --pending",
+        to_model=f"{waiting} Do not start a review. Only if the user asks for one, run"
+        f" `skillback reflect --selection {token}`.",
+    )
+
+
+def _is_throttled(config: Config) -> bool:
+    since = time.time() - config.number("nudge.throttle_hours") * 3600
+    earliest = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(since, 0)))
+    for home in markers.homes():
+        _, saved = markers.read_state(os.path.join(home, "throttle.json"))
+        last = str(saved.get("lastNudgeAt"))[:19] + "Z" if isinstance(saved, dict) else ""
+        # Times in UTC sort as text. One in the future is from a clock that was wrong.
+        if earliest < last <= markers.utc_now():
+            return True
+    return False
+
+
+def _is_muted_here(cwd: str, patterns: list[str]) -> bool:
+    """By the project's path, its folder's name, or a remote's `owner/name`."""
+    if not patterns or not cwd:
+        return False
+    from fnmatch import fnmatch
+
+    from skillback.common.files import read_text
+    from skillback.common.folders import project_root
+
+    root = project_root(cwd)
+    try:
+        settings = read_text(os.path.join(root, ".git", "config"), 2**20)
+    except OSError:
+        settings = ""
+    remotes = re.findall(r"url *= *\S*[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", settings, re.MULTILINE)
+    names = [name.lower() for name in (root, os.path.basename(root), *remotes)]
+    return any(fnmatch(name, os.path.expanduser(p).lower()) for name in names for p in patterns)
