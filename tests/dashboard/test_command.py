@@ -104,6 +104,9 @@ def test_events_read_the_same_however_they_were_saved(home, write, encoding):
     text = f"\n{others}{file.read_text('utf-8') * 2}"
     file.write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert data(write())["records"]["transitions"] == clean != []
+    assert home.run("dashboard", "--no-open").err.endswith(
+        "line 3: not a whole transition; skipped.\n"
+    )
 
 
 def test_a_broken_project_file_costs_only_its_section(home, tmp_path):

@@ -237,3 +237,13 @@ def test_the_policy_refuses_other_scripts_and_any_request(visit, demo, tmp_path)
     assert page.evaluate("fetch('data:,').then(() => 'sent', () => 'refused')") == "refused"
     page.evaluate("0")
     visit.problems.clear()
+
+
+def test_a_long_table_stays_open_once_it_is_shown(home, visit, write):
+    for number in range(20):
+        home.skill(f"skill-{number}")
+    page = visit(write())
+    assert len(names(page)) == 15
+    page.locator("#skills").get_by_role("button", name="Show all 20").click()
+    page.get_by_role("button", name="Skill", exact=True).click()
+    assert names(page) == [f"skill-{number}" for number in range(20)]

@@ -7,6 +7,13 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
+from skillback.common.clock import parse_window
+from skillback.common.home import Home
+from skillback.diagnosis.agent_findings import accept_findings
+from skillback.diagnosis.diagnose import diagnose
+from skillback.diagnosis.scope import Scope
+from skillback.model.reviews import AgentFinding
+
 MARKER = "zq7marker"
 
 
@@ -90,3 +97,14 @@ def test_the_shared_page_still_says_what_fails(home, visit, write):
     page.locator("#skills").get_by_role("link", name="deploy (2)").click()
     expect(page.locator("#detail h1")).to_have_text("deploy (2)")
     expect(page.locator("#where")).to_contain_text("Chosen by the model3")
+
+
+def test_an_agents_review_is_shown_at_home_and_not_shared(home, visit, write):
+    home.claude().load(home.skill("notes", "Write notes.")).say("Done.").save()
+    words = dict.fromkeys(("summary", "evidence", "proposed_fix"), f"It lacks {MARKER}")
+    review = AgentFinding(skill="notes", pattern="stale-guidance", confidence="Likely", **words)
+    accept_findings(diagnose(Scope(Home(), parse_window()), print), [review], print)
+    expect(visit(write(), "#skill/notes").locator("#detail .finding")).to_contain_text(MARKER)
+    shared = write("--share", name="shared.html")
+    assert MARKER not in shared.read_text("utf-8")
+    expect(visit(shared, "#skill/notes").locator("#detail .finding")).to_contain_text("review")

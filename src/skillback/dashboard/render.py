@@ -15,7 +15,7 @@ from skillback import __version__
 from skillback.common.text import printable
 from skillback.dashboard.data import Page
 
-_STYLES = ("base", "findings", "tables", "charts")
+_STYLES = ("base", "cards", "controls", "findings", "tables", "charts")
 # Joined in this order into one module, so they share their top-level names.
 _SCRIPTS = (
     "dom", "format", "model", "charts", "diff", "findings", "overview",

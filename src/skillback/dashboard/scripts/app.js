@@ -20,14 +20,23 @@ function filter(label, field, names) {
     drawHome();
   };
   const options = names.map((name, value) => el("option", { value }, name));
-  const select = el("select", { onchange, "aria-label": label }, el("option", { value: ANY }, "All"), options);
+  const select = el(
+    "select",
+    { onchange, "aria-label": label },
+    el("option", { value: ANY }, "All"),
+    options,
+  );
   return el("label.field", label, select, icon("down"));
 }
 
 function drawHome() {
   const seen = view(choice.host, choice.project);
   fill(headline, verdict(seen));
-  fill(sections, glance(seen), SECTIONS.map(([, , draw]) => draw(seen)));
+  fill(
+    sections,
+    glance(seen),
+    SECTIONS.map(([, , draw]) => draw(seen)),
+  );
 }
 
 function route() {
@@ -61,7 +70,8 @@ function leaveSkill(event) {
 
 function markSection() {
   const isAtEnd = scrollY > 0 && innerHeight + scrollY >= document.body.scrollHeight - 2;
-  const isReached = ([id]) => isAtEnd || document.getElementById(id).getBoundingClientRect().top < innerHeight / 3;
+  const isReached = ([id]) =>
+    isAtEnd || document.getElementById(id).getBoundingClientRect().top < innerHeight / 3;
   const current = DETAIL.hidden ? (SECTIONS.findLast(isReached) ?? SECTIONS[0])[0] : "skills";
   for (const link of NAV.children) link.ariaCurrent = link.hash === `#${current}` ? "true" : null;
 }
@@ -69,7 +79,8 @@ function markSection() {
 function themeButton() {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const other = () => ((root.dataset.theme ?? (system.matches ? "dark" : "light")) === "dark" ? "light" : "dark");
+  const other = () =>
+    (root.dataset.theme ?? (system.matches ? "dark" : "light")) === "dark" ? "light" : "dark";
   const button = el("button.button.square", { onclick: () => set(other()) });
   function set(theme) {
     try {
@@ -88,7 +99,8 @@ function themeButton() {
 }
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select"))
+    return;
   if (event.key === "Escape" && !DETAIL.hidden) leaveSkill(event);
   if (event.key === "/" && DETAIL.hidden) {
     event.preventDefault();
@@ -103,8 +115,28 @@ addEventListener("hashchange", route);
 addEventListener("scroll", markSection, { passive: true });
 
 history.scrollRestoration = "manual";
-fill(NAV, SECTIONS.map(([id, title]) => el("a", { href: `#${id}` }, title)));
-fill(document.getElementById("tools"), DATA.demo && pill("Sample data", "accent"), DATA.share && pill("No local detail", "", "lock"), themeButton());
-fill(HOME, el("div.hero", headline, el("div.filters", filter("Host", "host", DATA.hosts), filter("Project", "project", DATA.projects))), sections);
+fill(
+  NAV,
+  SECTIONS.map(([id, title]) => el("a", { href: `#${id}` }, title)),
+);
+fill(
+  document.getElementById("tools"),
+  DATA.demo && pill("Sample data", "accent"),
+  DATA.share && pill("No local detail", "", "lock"),
+  themeButton(),
+);
+fill(
+  HOME,
+  el(
+    "div.hero",
+    headline,
+    el(
+      "div.filters",
+      filter("Host", "host", DATA.hosts),
+      filter("Project", "project", DATA.projects),
+    ),
+  ),
+  sections,
+);
 drawHome();
 route();

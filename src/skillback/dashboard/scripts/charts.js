@@ -18,7 +18,11 @@ function sparkline(rows) {
     role: "img",
     "aria-label": `Uses per ${SPARK_PERIODS.unit}: ${values.join(", ")}`,
   };
-  return svg("svg.spark", attributes, Object.entries(paths).map(([name, d]) => svg(`path.${name}`, { d })));
+  return svg(
+    "svg.spark",
+    attributes,
+    Object.entries(paths).map(([name, d]) => svg(`path.${name}`, { d })),
+  );
 }
 
 /** Its figure always stands beside it, so a screen reader skips it. */
@@ -30,7 +34,9 @@ function meter(share, tone = "") {
 /** The smallest round, even number that is at least `n`. */
 function roundTop(n) {
   const power = 10 ** Math.max(0, Math.floor(Math.log10(n || 1)));
-  return [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].map((m) => m * power).find((top) => top >= n && top % 2 === 0);
+  return [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10]
+    .map((m) => m * power)
+    .find((top) => top >= n && top % 2 === 0);
 }
 
 /** Uses over time, the blamed ones hatched. `marks` are `{ tick, label }`. */
@@ -41,7 +47,13 @@ function usesChart(rows, { tall = false, marks = [] } = {}) {
   const x = (i) => `${(100 * i) / parts.length}%`;
   const y = (value) => `${100 - (100 * value) / top}%`;
   const width = Math.min(0.72, parts.length / 14);
-  const bar = (i, from, to) => ({ x: x(i + (1 - width) / 2), width: x(width), y: y(to), height: `${(100 * (to - from)) / top}%`, rx: 1.5 });
+  const bar = (i, from, to) => ({
+    x: x(i + (1 - width) / 2),
+    width: x(width),
+    y: y(to),
+    height: `${(100 * (to - from)) / top}%`,
+    rx: 1.5,
+  });
   const hatch = `hatch-${++chartsDrawn}`;
   const levels = tall ? [0, top / 2, top] : [0, top];
   const edits = Map.groupBy(marks, (mark) => parts.of(mark.tick));
@@ -51,7 +63,13 @@ function usesChart(rows, { tall = false, marks = [] } = {}) {
     { "aria-hidden": true },
     svg(
       "pattern",
-      { id: hatch, width: 5, height: 5, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
+      {
+        id: hatch,
+        width: 5,
+        height: 5,
+        patternUnits: "userSpaceOnUse",
+        patternTransform: "rotate(45)",
+      },
       svg("rect.hatch-ground", { width: 5, height: 5 }),
       svg("path.hatch-line", { d: "M2.5 0v5" }),
     ),
@@ -64,24 +82,53 @@ function usesChart(rows, { tall = false, marks = [] } = {}) {
   const title = `Uses per ${parts.unit}`;
   const plot = el(
     "div.plot",
-    { tabindex: 0, role: "group", "aria-label": `${title}. The left and right arrow keys read each bar.` },
+    {
+      tabindex: 0,
+      role: "group",
+      "aria-label": `${title}. The left and right arrow keys read each bar.`,
+    },
     drawing,
-    levels.map((level) => el("span.tick", { style: { top: y(level) }, "aria-hidden": true }, level < 1000 ? level : COMPACT.format(level))),
+    levels.map((level) =>
+      el(
+        "span.tick",
+        { style: { top: y(level) }, "aria-hidden": true },
+        level < 1000 ? level : COMPACT.format(level),
+      ),
+    ),
     [...edits].map(([i, group]) => el("span.flag", { style: { left: x(i) } }, group.at(-1).label)),
   );
   addReadout(plot, hits, (i) => {
     const versions = (edits.get(i) ?? []).map((mark) => mark.label);
-    const details = [count(uses[i], "use"), blamed[i] && `${number(blamed[i])} blamed`, versions.length && `new: ${versions.join(", ")}`];
+    const details = [
+      count(uses[i], "use"),
+      blamed[i] && `${number(blamed[i])} blamed`,
+      versions.length && `new: ${versions.join(", ")}`,
+    ];
     return `${parts.label(i)}: ${details.filter(Boolean).join(", ")}`;
   });
-  const keys = [["clean", "Not blamed"], ["blamed", "Blamed"], ...(marks.length ? [["edit", "New version"]] : [])];
+  const keys = [
+    ["clean", "Not blamed"],
+    ["blamed", "Blamed"],
+    ...(marks.length ? [["edit", "New version"]] : []),
+  ];
   const end = DATA.activity.ticks - 1;
   const dates = new Set([0, tall && end > 8 ? Math.round(end / 2) : 0, end]);
   return el(
     `figure.chart.${tall ? "tall" : ""}`,
-    el("figcaption", title, el("span.legend", keys.map(([name, text]) => el("span", el(`i.${name}`), text)))),
+    el(
+      "figcaption",
+      title,
+      el(
+        "span.legend",
+        keys.map(([name, text]) => el("span", el(`i.${name}`), text)),
+      ),
+    ),
     plot,
-    el("div.axis", { "aria-hidden": true }, [...dates].map((tick) => el("span", tickLabel(tick)))),
+    el(
+      "div.axis",
+      { "aria-hidden": true },
+      [...dates].map((tick) => el("span", tickLabel(tick))),
+    ),
   );
 }
 

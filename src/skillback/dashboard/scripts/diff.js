@@ -8,11 +8,20 @@ function diffBlock(lines, caption) {
     const [tag, sign] = DIFF_ROWS[line[0]] ?? ["div", ""];
     const other = counterpart(lines, i);
     const text = line.slice(1);
-    return el(`${tag}.diff-line`, el("span", sign), el("span", other ? marked(text, other.slice(1)) : unbroken(text)));
+    return el(
+      `${tag}.diff-line`,
+      el("span", sign),
+      el("span", other ? marked(text, other.slice(1)) : unbroken(text)),
+    );
   };
   const rows = el("div");
   const more = firstOf([...lines.keys()], lines.length > 12 ? 8 : 12, rows, draw, " lines");
-  return el("figure.diff", caption && el("figcaption", icon("file"), el("span", caption)), rows, more);
+  return el(
+    "figure.diff",
+    caption && el("figcaption", icon("file"), el("span", caption)),
+    rows,
+    more,
+  );
 }
 
 /** The line that replaces this one, or that it replaces, where just one line was changed. */

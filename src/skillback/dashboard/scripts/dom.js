@@ -6,7 +6,11 @@ function el(selector, ...rest) {
 }
 
 function svg(selector, ...rest) {
-  return build((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), selector, rest);
+  return build(
+    (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag),
+    selector,
+    rest,
+  );
 }
 
 function build(create, selector, rest) {
@@ -59,7 +63,9 @@ function pill(text, tone = "", iconName = "") {
 
 /** Code that wraps at spaces, and not at the hyphens of a flag. A long word may still break. */
 function unbroken(code) {
-  return code.split(/(\s+)/).map((word) => (word.includes("-") && word.length <= 24 ? el("span.whole", word) : word));
+  return code
+    .split(/(\s+)/)
+    .map((word) => (word.includes("-") && word.length <= 24 ? el("span.whole", word) : word));
 }
 
 /** A sentence of ours, with its `code spans` as code. */
@@ -70,8 +76,17 @@ function prose(text) {
 }
 
 function section(id, title, note, body, controls) {
-  const heading = el("div", el("h2", { id: `${id}-title`, tabindex: -1 }, title), note && el("p", note));
-  return el("section", { id, "aria-labelledby": `${id}-title` }, el("div.heading", heading, controls), body);
+  const heading = el(
+    "div",
+    el("h2", { id: `${id}-title`, tabindex: -1 }, title),
+    note && el("p", note),
+  );
+  return el(
+    "section",
+    { id, "aria-labelledby": `${id}-title` },
+    el("div.heading", heading, controls),
+    body,
+  );
 }
 
 function panel(title, note, ...body) {
@@ -87,7 +102,12 @@ function empty(iconName, title, text, command) {
 function commandLine(command, isPrimary = false) {
   const code = el("code", unbroken(command));
   const attributes = { "aria-label": `Copy ${command}`, onclick: () => copy(command) };
-  const button = el(`button.button.${isPrimary ? "primary" : ""}`, attributes, icon("copy"), "Copy");
+  const button = el(
+    `button.button.${isPrimary ? "primary" : ""}`,
+    attributes,
+    icon("copy"),
+    "Copy",
+  );
   return el("div.command", code, button);
 }
 
@@ -98,9 +118,13 @@ async function copy(text) {
   } catch {
     // Served over plain HTTP or in a frame, a page has only the older way.
     const focused = document.activeElement;
-    const box = document.body.appendChild(el("textarea.unseen", { style: { position: "fixed", top: 0 } }, text));
+    const box = document.body.appendChild(
+      el("textarea.unseen", { style: { position: "fixed", top: 0 } }, text),
+    );
     box.select();
-    toast(document.execCommand("copy") ? "Copied" : "The browser refused. Select the text and copy it.");
+    toast(
+      document.execCommand("copy") ? "Copied" : "The browser refused. Select the text and copy it.",
+    );
     box.remove();
     focused.focus();
   }
@@ -124,7 +148,10 @@ function firstOf(items, most, holder, draw, noun = "") {
     rest[0].tabIndex = -1;
     rest[0].focus({ preventScroll: true });
   };
-  const more = el("div.more", el("button.button", { onclick: showRest }, `Show all ${number(items.length)}${noun}`));
+  const more = el(
+    "div.more",
+    el("button.button", { onclick: showRest }, `Show all ${number(items.length)}${noun}`),
+  );
   return more;
 }
 

@@ -58,11 +58,13 @@ function totals(rows) {
 }
 
 function view(host, project) {
-  const holds = (place) => (host === ANY || place.host === host) && (project === ANY || place.project === project);
+  const holds = (place) =>
+    (host === ANY || place.host === host) && (project === ANY || place.project === project);
   const isFiltered = host !== ANY || project !== ANY;
   const isHere = (finding) => !isFiltered || finding.places.some(holds);
   const isInstalledHere = (skill) =>
-    (host === ANY || skill.hosts.includes(host)) && (project === ANY || [ANY, project].includes(skill.project));
+    (host === ANY || skill.hosts.includes(host)) &&
+    (project === ANY || [ANY, project].includes(skill.project));
   const skills = DATA.skills
     .map((skill) => {
       const rows = isFiltered ? skill.rows.filter(holds) : skill.rows;
@@ -70,7 +72,10 @@ function view(host, project) {
       const state = skill.state === "concerning" && !isConcerning ? "healthy" : skill.state;
       return { skill, rows, state, ...totals(rows) };
     })
-    .filter(({ skill, uses, state }) => uses || state === "concerning" || (state === "dormant" && isInstalledHere(skill)));
+    .filter(
+      ({ skill, uses, state }) =>
+        uses || state === "concerning" || (state === "dormant" && isInstalledHere(skill)),
+    );
   return {
     host,
     project,

@@ -17,16 +17,16 @@ from skillback.features.observe.project import children
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
-_CONTENT = re.compile(r"(.{1,40}?) → (.{1,40}?): (.*)", re.DOTALL)
+_CONTENT = re.compile(r"(.{1,40}?)\s→\s(.{1,40}?):\s(.*)", re.DOTALL)
 
 
 def past_transitions(project: Path, window: Window, warn: Warn) -> list[Transition]:
     """Those in the window, each once. It never writes or raises."""
-    found = (_transition(record) for record in _records(project / FLAT_FOLDER, warn))
-    return list(dict.fromkeys(each for each in found if each and window.holds(each.time)))
+    found = _stored(project / FLAT_FOLDER, warn)
+    return list(dict.fromkeys(each for each in found if window.holds(each.time)))
 
 
-def _records(folder: Path, warn: Warn) -> Iterator[dict[str, Any]]:
+def _stored(folder: Path, warn: Warn) -> Iterator[Transition]:
     try:
         files = [path for path in children(folder) if path.suffix.lower() == ".jsonl"]
     except OSError as error:
@@ -34,16 +34,20 @@ def _records(folder: Path, warn: Warn) -> Iterator[dict[str, Any]]:
         return
     for path in files:
         try:
-            yield from (record for _, record in read_jsonl(path, warn))
+            for number, record in read_jsonl(path, warn):
+                if record.get("source_skill") != "feedback-observing":
+                    continue  # other skills write to this folder too
+                if change := _transition(record):
+                    yield change
+                else:
+                    warn(f"{path}, line {number}: not a whole transition; skipped.")
         except SkillbackError as error:
             warn(f"{error.message} Its transitions are left out.")
 
 
 def _transition(record: dict[str, Any]) -> Transition | None:
-    """None for the events of the other skills that write to this folder."""
     match record:
         case {
-            "source_skill": "feedback-observing",
             "timestamp": str(stamp),
             "target": {"selector": str(subject)},
             "signal": {"direction": direction, "content": str(content)},
