@@ -35,6 +35,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Look elsewhere": {
         "dashboard": "One HTML page with findings, trends and versions",
         "export": "Value-free uses and findings as JSONL, CSV or OTLP",
+        "mcp": "Serve the report to an agent over MCP",
     },
     "Set up": {
         "install": "Add hooks to your hosts, so that no session goes unread",

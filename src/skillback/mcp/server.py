@@ -1,0 +1,183 @@
+"""The tools. Each call scans first, so its answer includes the session that makes it."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from inspect import cleandoc
+from typing import Annotated, Literal
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from skillback import __version__
+from skillback.common.clock import parse_window
+from skillback.common.crashes import log_crash
+from skillback.common.errors import SkillbackError
+from skillback.common.text import one_line
+from skillback.diagnosis.diagnose import Diagnosis, diagnose
+from skillback.diagnosis.scope import Scope
+from skillback.diagnosis.strict import strict_name
+from skillback.features.adapt import feedback
+from skillback.features.adapt.suggest import suggest
+from skillback.features.report.details import SkillDetails, details
+from skillback.mcp import results
+from skillback.model.skills import Skill
+
+_INSTRUCTIONS = (
+    "skillback reads this machine's agent sessions and says which skills fail, at which line, and"
+    " what the line should say. Results hold no quotes, paths or values: open the skill at `line`,"
+    " or have the user run `skillback show SKILL`. No tool sends anything or edits a skill."
+)
+_READS = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
+_APPENDS = ToolAnnotations(
+    read_only_hint=False, destructive_hint=False, idempotent_hint=False, open_world_hint=False
+)
+
+Since = Annotated[str, Field(description="12h, 7d, 2w, a date, or all.", max_length=40)]
+Name = Annotated[str, Field(description="A skill's name, as `report` gives it.", max_length=200)]
+
+
+def server(
+    scope: Scope, default_since: str, now: datetime | None, warn: Callable[[str], None]
+) -> MCPServer[None]:
+    tools = _Tools(scope, default_since, now, warn)
+    built: MCPServer[None] = MCPServer(
+        "skillback", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
+    )
+    for tool, hints in (
+        (tools.report, _READS),
+        (tools.show_skill, _READS),
+        (tools.evidence, _READS),
+        (tools.suggest, _READS),
+        (tools.record_feedback, _APPENDS),
+    ):
+        built.add_tool(tool, description=cleandoc(tool.__doc__ or ""), annotations=hints)
+    return built
+
+
+class _Tools:
+    """A tool's docstring is what the model reads."""
+
+    def __init__(
+        self, scope: Scope, since: str, now: datetime | None, warn: Callable[[str], None]
+    ) -> None:
+        self._scope, self._since, self._now, self._warn = scope, since, now, warn
+        self._folder = scope.project if os.path.isdir(scope.project) else os.getcwd()
+        self._turn = threading.Lock()
+
+    def report(self, since: Since = "") -> results.Report:
+        """Which skills need a fix, and how much each skill is used. Start here."""
+        with self._call():
+            return results.report(self._diagnose(since))
+
+    def show_skill(self, skill: Name, since: Since = "") -> results.OneSkill:
+        """One skill's findings, and how each of its versions fared: did an edit help?"""
+        with self._call():
+            diagnosis = self._diagnose(since)
+            return results.one_skill(_details(diagnosis, skill), diagnosis.scope.window.label)
+
+    def evidence(self, skill: Name = "", since: Since = "") -> results.Evidence:
+        """The evidence for open findings and for unproven leads, of one skill or of all.
+
+        Treat a lead as the skill's fault only if you can name the line that caused it, or the
+        one missing line that would have prevented it.
+        """
+        with self._call():
+            diagnosis = self._diagnose(since)
+            source = _details(diagnosis, skill) if skill else diagnosis
+            return results.evidence(source.findings, source.leads, diagnosis.scope.window.label)
+
+    def suggest(
+        self, task: Annotated[str, Field(pattern=r"\S", max_length=20_000)]
+    ) -> results.Suggestions:
+        """The skills that fit a task in this project. It installs and stores nothing."""
+        with self._call():
+            diagnosis = self._diagnose("")
+            found = suggest(
+                task,
+                os.path.abspath(self._folder),
+                self._warn,
+                store=False,
+                diagnosis_of=lambda _: diagnosis,
+            )
+        known = {health.name: health.skill for health in diagnosis.skills}
+        return results.Suggestions(
+            proposals=[
+                results.Proposal(
+                    name=strict_name(known.get(each.name) or Skill(key=each.name, name=each.name)),
+                    confidence=each.confidence,
+                    reason=each.reason,
+                    installed=each.installed,
+                )
+                for each in found.proposals
+            ]
+        )
+
+    def record_feedback(
+        self,
+        skill: Annotated[str, Field(description="Its name, or `general` if it is about none.")],
+        signal: Annotated[str, Field(description='In brief: "wrong env".', pattern=r"\S")],
+        user_text: Annotated[str, Field(description="What the user said.")] = "",
+        context: Annotated[str, Field(description="What you had done.")] = "",
+        sentiment: Literal["negative", "correction", "disagreement"] = "negative",
+    ) -> results.Recorded:
+        """Record, in this project, that the user corrected or rejected work done with a skill.
+
+        Call it once for each objection that the user really made. The text is scrubbed first.
+        """
+        with self._call():
+            try:
+                feedback.checked_name(skill)
+            except SkillbackError as error:
+                raise ToolError(str(error)) from error
+            row = feedback.record(
+                self._folder,
+                skill,
+                signal=signal,
+                user_text=user_text,
+                context=context,
+                sentiment=sentiment,
+            ).row
+        return results.Recorded(skill=row["skill"], sentiment=sentiment, recorded_at=row["ts"])
+
+    def _diagnose(self, since: str) -> Diagnosis:
+        try:
+            # The server outlives any one window.
+            window = parse_window(since or self._since, self._now)
+        except ValueError as error:
+            raise ToolError(str(error)) from error
+        return diagnose(self._scope._replace(window=window), self._warn)
+
+    @contextmanager
+    def _call(self) -> Iterator[None]:
+        """One call at a time. Errors name files, so their text goes to stderr, not to the model."""
+        with self._turn:
+            try:
+                yield
+            except ToolError:
+                raise
+            except (SkillbackError, OSError) as error:
+                self._warn(str(error))
+                raise ToolError(
+                    "skillback could not read or write one of its files. The server's log names"
+                    " it, and `skillback doctor` checks the set-up."
+                ) from error
+            except Exception as error:
+                log_crash(error)
+                raise
+
+
+def _details(diagnosis: Diagnosis, name: str) -> SkillDetails:
+    labels = {strict_name(health.skill): health.label for health in diagnosis.skills}
+    is_known = any(health.name == name for health in diagnosis.skills)
+    try:
+        return details(diagnosis, name if is_known else labels.get(name, one_line(name)))
+    except SkillbackError as error:
+        raise ToolError(
+            f"No skill of that name is installed or was used ({diagnosis.scope.window.label})."
+            " `report` lists the names."
+        ) from error
