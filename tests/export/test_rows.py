@@ -121,3 +121,10 @@ def test_a_damaged_key_is_named_and_not_replaced(home, content):
 def test_every_column_is_documented():
     page = (DATA.parents[1] / "docs/export.md").read_text(encoding="utf-8")
     assert [name for name in COLUMNS if f"`{name}`" not in page] == []
+
+
+def test_a_term_that_the_user_keeps_private_stays_here(home):
+    stale_skill(home, "falcon-export")
+    home.write(home.state / "config.toml", 'privacy.redact_terms = ["falcon"]')
+    assert len({row["skill"] for row in exported(home)}) == 1
+    assert "falcon" not in home.run("export").out

@@ -155,3 +155,11 @@ def test_a_missing_extra_gives_its_install_command(home, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp.server.mcpserver", None)
     result = home.run("mcp")
     assert (result.code, result.out) == (1, "") and "[mcp" in result.err
+
+
+def test_a_term_that_the_user_keeps_private_stays_here(home, call):
+    stale_skill(home, "falcon-export")
+    home.write(home.state / "config.toml", 'privacy.redact_terms = ["falcon"]')
+    answers = [call("report"), call("evidence"), call("suggest", task="export the orders")]
+    assert all(name in json.dumps(answers) for name in ("--format", "matches"))
+    assert "falcon" not in json.dumps(answers)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
 
-from skillback.cli.output import say
+from skillback.cli.output import say, warn
 from skillback.cli.scope import diagnosis_of, scope_options
+from skillback.common import config
 from skillback.common.text import count
 
 if TYPE_CHECKING:
@@ -39,14 +41,15 @@ def command(form: str, dry_run: bool, scope: Scope) -> None:
     from skillback.features.export import formats
     from skillback.features.export.rows import rows
 
+    settings = config.load(os.getcwd(), warn)
     if form == "otlp":
-        _export_logs(scope, dry_run)
+        _export_logs(scope, settings, dry_run)
     else:
         lines = formats.csv_lines if form == "csv" else formats.jsonl_lines
-        _print(lines(rows(diagnosis_of(scope))))
+        _print(lines(rows(diagnosis_of(scope), settings)))
 
 
-def _export_logs(scope: Scope, dry_run: bool) -> None:
+def _export_logs(scope: Scope, settings: config.Config, dry_run: bool) -> None:
     from skillback.common import extras
     from skillback.features.export.formats import log_records
     from skillback.features.export.rows import rows
@@ -55,7 +58,7 @@ def _export_logs(scope: Scope, dry_run: bool) -> None:
     extras.require("otlp", "--format otlp")
     collector = None if dry_run else otlp.collector()
     diagnosis = diagnosis_of(scope)
-    records = list(log_records(rows(diagnosis), scope.window.now))
+    records = list(log_records(rows(diagnosis, settings), scope.window.now))
     source = "skillback.demo" if scope.is_demo else "skillback"
     what = f"{count(len(diagnosis.uses), 'use')} and {count(len(diagnosis.findings), 'finding')}"
     if not records:

@@ -8,7 +8,7 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.strict import strict, strict_name
+from skillback.diagnosis.unattended import Unattended
 from skillback.features.report.details import SkillDetails
 from skillback.model import findings as model
 from skillback.model.findings import State, Status
@@ -97,25 +97,25 @@ class Recorded(BaseModel):
     recorded_at: datetime
 
 
-def report(diagnosis: Diagnosis) -> Report:
+def report(diagnosis: Diagnosis, text: Unattended) -> Report:
     findings = _open(diagnosis.findings)
     skills = sorted(diagnosis.skills, key=lambda health: health.state != "concerning")
     return Report(
         window=diagnosis.scope.window.label,
         sessions=len(diagnosis.history.sessions),
-        findings=[_finding(finding) for finding in findings[:_MOST_FINDINGS]],
+        findings=[_finding(finding, text) for finding in findings[:_MOST_FINDINGS]],
         leads=len(_open(diagnosis.leads)),
-        skills=[_skill(health) for health in skills[:_MOST_SKILLS]],
+        skills=[_skill(health, text) for health in skills[:_MOST_SKILLS]],
         left_out=len(findings[_MOST_FINDINGS:]) + len(skills[_MOST_SKILLS:]),
     )
 
 
-def one_skill(details: SkillDetails, window: str) -> OneSkill:
+def one_skill(details: SkillDetails, window: str, text: Unattended) -> OneSkill:
     versions = details.versions[-_MOST_FINDINGS:]
     return OneSkill(
         window=window,
-        skill=_skill(details.skill),
-        findings=[_finding(finding) for finding in details.findings[:_MOST_FINDINGS]],
+        skill=_skill(details.skill, text),
+        findings=[_finding(finding, text) for finding in details.findings[:_MOST_FINDINGS]],
         leads=len(_open(details.leads)),
         versions=[Version.model_validate(each, from_attributes=True) for each in versions],
         left_out=len(details.findings[_MOST_FINDINGS:]) + len(details.versions) - len(versions),
@@ -123,13 +123,13 @@ def one_skill(details: SkillDetails, window: str) -> OneSkill:
 
 
 def evidence(
-    findings: Sequence[model.Finding], leads: Sequence[model.Finding], window: str
+    findings: Sequence[model.Finding], leads: Sequence[model.Finding], window: str, text: Unattended
 ) -> Evidence:
     findings, leads = _open(findings), _open(leads)
     return Evidence(
         window=window,
-        findings=[_case(finding) for finding in findings[:_MOST_FINDINGS]],
-        leads=[_case(lead) for lead in leads[:_MOST_FINDINGS]],
+        findings=[_case(finding, text) for finding in findings[:_MOST_FINDINGS]],
+        leads=[_case(lead, text) for lead in leads[:_MOST_FINDINGS]],
         left_out=len(findings[_MOST_FINDINGS:]) + len(leads[_MOST_FINDINGS:]),
     )
 
@@ -138,9 +138,9 @@ def _open(findings: Sequence[model.Finding]) -> list[model.Finding]:
     return [finding for finding in findings if finding.status == "open"]
 
 
-def _skill(health: model.SkillHealth) -> Skill:
+def _skill(health: model.SkillHealth, text: Unattended) -> Skill:
     return Skill(
-        name=strict_name(health.skill),
+        name=text.name(health.skill),
         state=health.state,
         uses=health.uses,
         blamed=health.blamed,
@@ -149,12 +149,12 @@ def _skill(health: model.SkillHealth) -> Skill:
     )
 
 
-def _finding(local: model.Finding) -> Finding:
-    return Finding.model_validate(_case(local).model_dump())
+def _finding(local: model.Finding, text: Unattended) -> Finding:
+    return Finding.model_validate(_case(local, text).model_dump())
 
 
-def _case(local: model.Finding) -> Case:
-    found = strict(local)
+def _case(local: model.Finding, text: Unattended) -> Case:
+    found = text.finding(local)
     return Case(
         id=found.id,
         skill=found.skill,

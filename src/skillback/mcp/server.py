@@ -14,13 +14,14 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from skillback import __version__
+from skillback.common import config
 from skillback.common.clock import parse_window
 from skillback.common.crashes import log_crash
 from skillback.common.errors import SkillbackError
 from skillback.common.text import one_line
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.strict import strict_name
+from skillback.diagnosis.unattended import Unattended
 from skillback.features.adapt import feedback
 from skillback.features.adapt.suggest import suggest
 from skillback.features.report.details import SkillDetails, details
@@ -71,14 +72,16 @@ class _Tools:
 
     def report(self, since: Since = "") -> results.Report:
         """Which skills need a fix, and how much each skill is used. Start here."""
-        with self._call():
-            return results.report(self._diagnose(since))
+        with self._call() as text:
+            return results.report(self._diagnose(since), text)
 
     def show_skill(self, skill: Name, since: Since = "") -> results.OneSkill:
         """One skill's findings, and how each of its versions fared: did an edit help?"""
-        with self._call():
+        with self._call() as text:
             diagnosis = self._diagnose(since)
-            return results.one_skill(_details(diagnosis, skill), diagnosis.scope.window.label)
+            return results.one_skill(
+                _details(diagnosis, skill, text), diagnosis.scope.window.label, text
+            )
 
     def evidence(self, skill: Name = "", since: Since = "") -> results.Evidence:
         """The evidence for open findings and for unproven leads, of one skill or of all.
@@ -86,16 +89,18 @@ class _Tools:
         Treat a lead as the skill's fault only if you can name the line that caused it, or the
         one missing line that would have prevented it.
         """
-        with self._call():
+        with self._call() as text:
             diagnosis = self._diagnose(since)
-            source = _details(diagnosis, skill) if skill else diagnosis
-            return results.evidence(source.findings, source.leads, diagnosis.scope.window.label)
+            source = _details(diagnosis, skill, text) if skill else diagnosis
+            return results.evidence(
+                source.findings, source.leads, diagnosis.scope.window.label, text
+            )
 
     def suggest(
         self, task: Annotated[str, Field(pattern=r"\S", max_length=20_000)]
     ) -> results.Suggestions:
         """The skills that fit a task in this project. It installs and stores nothing."""
-        with self._call():
+        with self._call() as text:
             diagnosis = self._diagnose("")
             found = suggest(
                 task,
@@ -108,9 +113,9 @@ class _Tools:
         return results.Suggestions(
             proposals=[
                 results.Proposal(
-                    name=strict_name(known.get(each.name) or Skill(key=each.name, name=each.name)),
+                    name=text.name(known.get(each.name) or Skill(key=each.name, name=each.name)),
                     confidence=each.confidence,
-                    reason=each.reason,
+                    reason=text.scrub(each.reason),
                     installed=each.installed,
                 )
                 for each in found.proposals
@@ -153,11 +158,11 @@ class _Tools:
         return diagnose(self._scope._replace(window=window), self._warn)
 
     @contextmanager
-    def _call(self) -> Iterator[None]:
+    def _call(self) -> Iterator[Unattended]:
         """One call at a time. Errors name files, so their text goes to stderr, not to the model."""
         with self._turn:
             try:
-                yield
+                yield Unattended(config.load(self._folder, self._warn))
             except ToolError:
                 raise
             except (SkillbackError, OSError) as error:
@@ -171,8 +176,8 @@ class _Tools:
                 raise
 
 
-def _details(diagnosis: Diagnosis, name: str) -> SkillDetails:
-    labels = {strict_name(health.skill): health.label for health in diagnosis.skills}
+def _details(diagnosis: Diagnosis, name: str, text: Unattended) -> SkillDetails:
+    labels = {text.name(health.skill): health.label for health in diagnosis.skills}
     is_known = any(health.name == name for health in diagnosis.skills)
     try:
         return details(diagnosis, name if is_known else labels.get(name, one_line(name)))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from msgspec import Struct
 
 from skillback.common.clock import rfc3339
+from skillback.common.config import Config
 from skillback.common.digest import digest
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.strict import strict, strict_name
+from skillback.diagnosis.unattended import Unattended
 from skillback.features.export.pseudonyms import ID_LENGTH, key_of, pseudonym
 from skillback.model.findings import Finding, Use
 
@@ -55,14 +56,14 @@ COLUMNS = tuple(dict.fromkeys((*UseRow.__struct_fields__, *FindingRow.__struct_f
 _SCHEMA = 1
 
 
-def rows(diagnosis: Diagnosis) -> list[Row]:
+def rows(diagnosis: Diagnosis, config: Config) -> list[Row]:
     """Uses, oldest first, then findings. Leads are unproven, so they stay here."""
-    key = key_of(diagnosis.scope)
+    key, text = key_of(diagnosis.scope), Unattended(config)
     person = pseudonym(key, "person")
-    names = {name: strict_name(skill) for name, skill in diagnosis.history.skills.items()}
+    names = {name: text.name(skill) for name, skill in diagnosis.history.skills.items()}
     return [
         *(_use(use, names[use.skill_key], key, person) for use in diagnosis.uses),
-        *(_finding(finding, key, person) for finding in diagnosis.findings),
+        *(_finding(finding, text, key, person) for finding in diagnosis.findings),
     ]
 
 
@@ -90,8 +91,8 @@ def _use(use: Use, skill: str, key: bytes, person: str) -> UseRow:
     )
 
 
-def _finding(local: Finding, key: bytes, person: str) -> FindingRow:
-    finding = strict(local)
+def _finding(local: Finding, text: Unattended, key: bytes, person: str) -> FindingRow:
+    finding = text.finding(local)
     # An agent's sentences need a reader before they leave, and an export may have none.
     is_reviewed = finding.basis.review is not None
     return FindingRow(

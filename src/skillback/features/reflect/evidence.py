@@ -11,8 +11,9 @@ from skillback.common.errors import SkillbackError
 from skillback.common.text import listing
 from skillback.diagnosis.excerpts import excerpts
 from skillback.diagnosis.scope import Scope
-from skillback.features.reflect.review import Review, Scrubber
+from skillback.features.reflect.review import Review
 from skillback.model.findings import Finding
+from skillback.privacy.backstop import Scrubber
 
 _QUOTES = 2
 _NEXT = (

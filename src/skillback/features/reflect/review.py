@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from skillback.common.config import Config
@@ -21,7 +19,8 @@ from skillback.features.reflect.subjects import Subject
 from skillback.hosts.registry import PACKAGES, host
 from skillback.model.findings import Finding
 from skillback.model.skills import Provenance
-from skillback.privacy.scrub import SECRET_CATEGORIES, scrub_text
+from skillback.privacy.backstop import Scrubber
+from skillback.privacy.scrub import SECRET_CATEGORIES
 from skillback.privacy.strict_words import NOTHING, Published
 from skillback.publish.draft import Withheld
 
@@ -29,7 +28,6 @@ STRICT = "strict"
 TECHNICAL = "technical-local"
 
 _SYMBOL = re.compile(r"(?:\./|\$\{?\w+\}?/)?[\w.-]+(?:[/:][\w.-]+)*")
-T = TypeVar("T")
 
 
 @dataclass
@@ -73,28 +71,6 @@ class Review:
             "words_left_out": len(self.withheld),
             "redactions": self.redactions,
         }
-
-
-class Scrubber:
-    """The backstop, with the user's own terms and patterns. It counts what it removes."""
-
-    def __init__(self, config: Config) -> None:
-        self.counts: Counter[str] = Counter()
-        self._extras = config.texts("privacy.redact_terms"), config.texts("privacy.extra_patterns")
-
-    def __call__(self, value: T) -> T:
-        """Every string in a value. Keys are ours, and so is an `id`."""
-        found: Any = value
-        if isinstance(value, str):
-            found, redactions = scrub_text(value, *self._extras)
-            self.counts.update({entry["category"]: entry["count"] for entry in redactions})
-        elif isinstance(value, list):
-            found = [self(item) for item in value]
-        elif isinstance(value, dict):
-            found = {key: item if key == "id" else self(item) for key, item in value.items()}
-        elif isinstance(value, msgspec.Struct):
-            found = replace(value, **self(msgspec.structs.asdict(value)))
-        return found  # type: ignore[no-any-return]
 
 
 def review_of(

@@ -1,0 +1,36 @@
+"""The scrubber as it runs over strict text, before that is shown or leaves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from skillback.common.config import Config
+from skillback.privacy.scrub import scrub_text
+
+T = TypeVar("T")
+
+
+class Scrubber:
+    """The backstop, with the user's own terms and patterns. It counts what it removes."""
+
+    def __init__(self, config: Config) -> None:
+        self.counts: Counter[str] = Counter()
+        self._extras = config.texts("privacy.redact_terms"), config.texts("privacy.extra_patterns")
+
+    def __call__(self, value: T) -> T:
+        """Every string in a value. Keys are ours, and so is an `id`."""
+        found: Any = value
+        if isinstance(value, str):
+            found, redactions = scrub_text(value, *self._extras)
+            self.counts.update({entry["category"]: entry["count"] for entry in redactions})
+        elif isinstance(value, list):
+            found = [self(item) for item in value]
+        elif isinstance(value, dict):
+            found = {key: item if key == "id" else self(item) for key, item in value.items()}
+        elif isinstance(value, msgspec.Struct):
+            found = replace(value, **self(msgspec.structs.asdict(value)))
+        return found  # type: ignore[no-any-return]
