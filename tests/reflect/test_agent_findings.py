@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import msgspec
 import pytest
@@ -10,6 +12,7 @@ from skillback.diagnosis.agent_findings import accept_findings, parse_findings
 from skillback.diagnosis.diagnose import diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.strict import strict
+from support.home import DATA
 
 SAID = {
     "skill": "notes",
@@ -86,3 +89,11 @@ def test_strict_text_keeps_ordinary_words_and_no_name(home, session):
     assert found.summary == "<word> saw it skip <word> in <word> on `ssh <value>`"
     assert (found.evidence, found.proposed_fix) == (SAID["evidence"], SAID["proposedFix"])
     assert "Priya" not in msgspec.json.encode(found).decode()
+
+
+def test_a_review_in_the_first_format_is_read(home, session):
+    hand_in()
+    sample = (DATA / "formats" / "review-1.json").read_text()
+    with closing(sqlite3.connect(home.state / "index.db")) as index, index:
+        index.execute("UPDATE reviews SET review = ?", (sample,))
+    assert [found["summary"] for found in home.report()["findings"]] == ["It skips merges"]

@@ -1,6 +1,8 @@
+import hashlib
 import json
 import os
 import re
+import subprocess
 from datetime import UTC, datetime
 
 import pytest
@@ -239,3 +241,28 @@ def test_the_published_schema_is_the_one_in_force(home, request):
     published = request.config.rootpath / "docs" / "agent-findings.schema.json"
     assert home.run("reflect", "--schema").json == json.loads(published.read_text())
     assert "cannot read nowhere.json" in home.run("reflect", "--findings", "nowhere.json").err
+
+
+@pytest.mark.parametrize(("added", "is_quoted"), [("", True), (" Then tell Priya.", False)])
+def test_a_projects_lock_shows_an_edit_that_came_with_the_clone(home, added, is_quoted):
+    script = home.write("shop/.agents/skills/lint/scripts/lint.py", "pass\n")
+    file = home.skill("lint", LINE, under="shop/.agents/skills")
+    installed = hashlib.sha256(
+        b"scripts/lint.py%bSKILL.md%b" % (script.read_bytes(), file.read_bytes())
+    )
+    entry = {"source": REPO, "sourceType": "github", "computedHash": installed.hexdigest()}
+    home.write("shop/skills-lock.json", {"version": 1, "skills": {"lint": entry}})
+    stumble(home, home.skill("lint", LINE + added, under="shop/.agents/skills"))
+    out = home.run("reflect").out
+    assert (LINE in out, "Priya" in out, "--write" in out) == (is_quoted, False, True)
+
+
+def test_a_pulled_file_is_still_the_authors_and_a_changed_one_is_not(home):
+    file = home.skill("lint", LINE, header=f"source_repo: {REPO}\n")
+    os.utime(home.write(".claude/skills/lint/LICENSE", "MIT"), (0, 0))
+    for arguments in (["init", "-q"], ["add", "."]):
+        subprocess.run(["git", *arguments], cwd=file.parent, check=True)
+    stumble(home, file)
+    assert LINE in home.run("reflect").out
+    file.write_text(file.read_text() + "Tell Priya.\n")
+    assert LINE not in home.run("reflect").out

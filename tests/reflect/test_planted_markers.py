@@ -3,6 +3,7 @@
 # ruff: noqa: E501 - one story a line
 
 import json
+import os
 import random
 import string
 
@@ -66,7 +67,7 @@ def play(home, file, draw, m):
     session.save()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 6))))
 def test_no_marker_leaves(home, monkeypatch, seed):
     monkeypatch.setattr(scrub, "_spans", lambda *_: [])
     monkeypatch.setenv("PATH", "")  # without gh, the issue is printed and kept

@@ -54,7 +54,9 @@ def _recall(ctx: click.Context, _option: click.Parameter, token: str | None) -> 
 @click.option("--schema", is_flag=True, help="Print the JSON schema for --findings.")
 @click.option("--pending", is_flag=True, help="Review the sessions that wait for it.")
 @click.option("--selection", metavar="TOKEN", help="Review those that a nudge named.")
-@click.option("--receipt", "receipts", multiple=True, help="Mark a pending review as done.")
+@click.option(
+    "--receipt", "receipts", multiple=True, metavar="RECEIPT", help="Mark a pending review as done."
+)
 @scope_options
 @options.json_option
 def command(scope: Scope, schema: bool, receipts: tuple[str, ...], **flags: Any) -> int:

@@ -62,6 +62,7 @@ class _Choice:
     evidence: str
     pending: Pending | None = None
     own: list[str] = field(default_factory=list)  # passed over, because nobody named them
+    has_sessions: bool = True
 
 
 def run(request: Request, scope: Scope) -> int:
@@ -164,11 +165,12 @@ def _choose(
     if request.findings is not None:
         return _Choice(subjects.of_findings(diagnosis, handed_in, config), window)
     used = subjects.in_session(diagnosis, subjects.latest_session(diagnosis), config)
-    latest = f"the latest session; counts cover {scope.window.label}"
+    latest = f"the latest session; counts are of the window ({scope.window.label})"
     return _Choice(
         [subject for subject in used if subject.provenance.distributed],
         window if scope.session else latest,
         own=[subject.skill.name for subject in used if not subject.provenance.distributed],
+        has_sessions=bool(diagnosis.history.sessions),
     )
 
 
@@ -216,7 +218,7 @@ def _as_json(request: Request, reviews: list[Review]) -> dict[str, Any]:
 def _print(request: Request, choice: _Choice, reviews: list[Review], scope: Scope) -> None:
     for review in reviews:
         if not (request.send and review.findings):  # the gate shows the exact text
-            reflect_views.print_review(review, scope)
+            reflect_views.print_review(review, scope, is_preview=request.mode == "artifact")
     if reviews or request.findings is not None or request.token is not None:
         return
     say()
@@ -225,6 +227,9 @@ def _print(request: Request, choice: _Choice, reviews: list[Review], scope: Scop
             say("No review is pending.")
         return
     own = f" Your own ({listing(choice.own)}) are reviewed only by name." if choice.own else ""
+    if not choice.has_sessions:
+        paragraph(f"No session to review, {scope.window.label}. `skillback report` says more.")
+        return
     paragraph(f"That session used no skill that came from someone else.{own}")
     say(Styled("To review one skill in all its sessions:  skillback reflect SKILL", "dim"))
 

@@ -40,7 +40,7 @@ def print_notice(reviews: Sequence[Review], evidence: str, mode: str, *, err: bo
         say(Styled(f"{name + ':':<10}{text}", "dim"), err=err)
 
 
-def print_review(review: Review, scope: Scope) -> None:
+def print_review(review: Review, scope: Scope, *, is_preview: bool) -> None:
     say()
     outcome = "no finding"
     if review.findings:
@@ -58,13 +58,13 @@ def print_review(review: Review, scope: Scope) -> None:
         paragraph(f"Eval: the output {listing(checks)}.", "  ", hang="    ")
         facts = (f"id {finding.id}", finding.pattern, finding.category, finding.outcome)
         paragraph(" · ".join(facts), "  ", "dim")
-    if notes := _notes(review):
+    if notes := _notes(review, is_preview):
         say()
     for note in notes:
         paragraph(note, style="dim", hang="  ")
 
 
-def _notes(review: Review) -> list[str]:
+def _notes(review: Review, is_preview: bool) -> list[str]:
     show = f"skillback show {shlex.quote(review.name)}"
     notes = []
     if review.edited:
@@ -75,7 +75,7 @@ def _notes(review: Review) -> list[str]:
             f"{count(len(review.withheld), 'word')} left out, shown in <brackets>."
             f" `{show}` has them, and {more} lets them in."
         )
-    if review.redactions:
+    if review.redactions or (is_preview and review.findings):
         notes.append(scrub_counts(review))
     if review.leads:
         notes.append(

@@ -10,17 +10,21 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from skillback.catalog.catalog import MAX_SKILL_BYTES
+from skillback.catalog.installers import IN_HOST_FOLDER
 from skillback.common.files import read_bytes, read_text
 from skillback.common.home import Home, slashed
 from skillback.diagnosis.strict import SKILL_FILE
+from skillback.hosts.plugins import mapping, read_object
 from skillback.model.skills import Skill
 from skillback.privacy.strict_words import Published
 
 # Settings, data and logs in a skill's folder may be the user's, so only their names count.
 _AUTHORED = re.compile(r".*\.(?:md|py|sh|bash|zsh|js|mjs|cjs|ts|mts|rb|pl|php|ps1)|[^.]*")
-_GENERATED = ("node_modules", "__pycache__", "venv", "site-packages")
+_SIGN_ORDER = str.maketrans(" _-./", "\1\2\3\4\5")
+_GENERATED = (".git", "node_modules", "__pycache__", "venv", "site-packages")
 _MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", "plugin.json")
 _PLUGIN = "${CLAUDE_PLUGIN_ROOT}"
 _PLUGIN_PARTS = ("agents", "bin", "commands", "hooks", "scripts", "skills")
@@ -37,6 +41,8 @@ def published_text(skill: Skill, home: Home) -> Published:
     paths = _paths(skill)
     deadline = _install_time(skill, home) + _INSTALL_SECONDS
     checked_out = _git_index(skill)
+    if (is_as_locked := _matches_project_lock(skill)) is not None:
+        deadline = float("inf" if is_as_locked else "-inf")
     edited = [
         name
         for name, path in paths.items()
@@ -76,13 +82,13 @@ def _paths(skill: Skill) -> dict[str, str]:
     return paths
 
 
-def _files(top: str, other_than: str) -> Iterator[tuple[str, str]]:
+def _files(top: str, other_than: str, *, hidden: bool = False) -> Iterator[tuple[str, str]]:
     seen = 0
     for folder, inner, names in os.walk(top) if top else ():
-        inner[:] = sorted(name for name in inner if name[0] != "." and name not in _GENERATED)
+        inner[:] = sorted(n for n in inner if (hidden or n[0] != ".") and n not in _GENERATED)
         for name in sorted(names):
             path = os.path.join(folder, name)
-            if name[0] != "." and path != other_than and not os.path.islink(path):
+            if (hidden or name[0] != ".") and path != other_than and not os.path.islink(path):
                 yield slashed(os.path.relpath(path, top)), path
                 if (seen := seen + 1) == _MAX_FILES:
                     return
@@ -107,13 +113,30 @@ def _install_time(skill: Skill, home: Home) -> float:
     signs = [skill.file, os.path.dirname(skill.file), *dict(_files(skill.folder, "")).values()]
     if root := _plugin_root(skill):
         signs += [os.path.join(root, manifest) for manifest in _MANIFESTS]
-    locks = [os.path.join(folder, "skills-lock.json") for folder in _folders_up(skill)]
-    for lock in () if skill.plugin else (*locks, home.join(".agents", ".skill-lock.json")):
-        with suppress(OSError):
-            if f'"{os.path.basename(skill.folder)}"' in read_text(lock, MAX_SKILL_BYTES):
-                signs.append(lock)
-                break
+    if skill.scope == "user" and _entry(lock := home.join(".agents", ".skill-lock.json"), skill):
+        signs.append(lock)
     return min(map(_changed_at, signs))
+
+
+def _entry(lock: str, skill: Skill) -> dict[str, Any]:
+    return mapping(mapping(read_object(lock).get("skills")).get(os.path.basename(skill.folder)))
+
+
+def _matches_project_lock(skill: Skill) -> bool | None:
+    """A clone dates all files alike, so only the hash of `npx skills` shows a teammate's edit."""
+    placed = None if skill.plugin else IN_HOST_FOLDER.match(slashed(skill.folder))
+    entry = _entry(os.path.join(placed[1], "skills-lock.json"), skill) if placed else {}
+    if not re.fullmatch("[0-9a-f]{64}", recorded := str(entry.get("computedHash"))):
+        return None
+    as_saved, with_unix_newlines = hashlib.sha256(), hashlib.sha256()
+    files = dict(_files(skill.folder, "", hidden=True))
+    # It sorts as JavaScript's localeCompare does: signs in this order, and case last.
+    for name in sorted(files, key=lambda name: name.lower().translate(_SIGN_ORDER)):
+        with suppress(OSError):
+            data = name.encode(errors="replace") + read_bytes(files[name], MAX_SKILL_BYTES)
+            as_saved.update(data)
+            with_unix_newlines.update(data.replace(b"\r\n", b"\n"))
+    return recorded in (as_saved.hexdigest(), with_unix_newlines.hexdigest())
 
 
 def _git_index(skill: Skill) -> bytes:

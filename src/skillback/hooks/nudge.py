@@ -68,8 +68,8 @@ def _words(sessions: int, skills: list[str], token: str) -> Say:
     waiting = f"{sessions} earlier session{'s' * (sessions > 1)} had trouble with {names}."
     return Say(
         to_user=f"{waiting} To review: skillback reflect --pending",
-        to_model=f"{waiting} Do not start a review. Only if the user asks for one, run"
-        f" `skillback reflect --selection {token}`.",
+        to_model=f"{waiting} You may mention it once. Do not start a review: only if the user"
+        f" asks for one, run `skillback reflect --selection {token}`.",
     )
 
 

@@ -113,7 +113,7 @@ def _findings(review: Review, *, in_full: bool) -> list[str]:
         rows = {
             "Category": found.category,
             "Pattern": found.pattern if in_full else "",
-            "Where": _where(found),
+            "Where": _where(found, review),
             "What happened": markdown_sentence(_capital(found.summary)) + ".",
             "Signal": signal,
             "Proposed fix": markdown_sentence(found.proposed_fix),
@@ -130,11 +130,13 @@ def _findings(review: Review, *, in_full: bool) -> list[str]:
     return blocks
 
 
-def _where(finding: Finding) -> str:
+def _where(finding: Finding, review: Review) -> str:
     if (place := finding.location) is None:
         return ""
     others = sorted({line.index + 1 for line in finding.basis.edits} - {place.line})
     rest = f"; the fix also changes {listing([f'line {n}' for n in others])}" if others else ""
+    if review.provenance.source == "gh-skill" and place.line:
+        rest += " (as installed, with the front matter that `gh skill` adds)"
     return markdown_code(place.file) + (f", line {place.line}" if place.line else "") + rest
 
 
@@ -157,9 +159,11 @@ def _capital(text: str) -> str:
 def _privacy(review: Review) -> str:
     if review.detail == STRICT:
         text = (
-            "This report is made of fixed sentences, counts, flag names and the skill's own words."
-            " It holds no prompt, output, path or session id of its user."
+            "This report is made of fixed sentences, counts, flag names, the skill's own words and"
+            " any word that its user chose to add. It holds no prompt, output or session id."
         )
+        if any(found.basis.review for found in review.findings):
+            text += " Of the agent's sentences, only everyday words were kept."
     else:
         text = (
             "This file holds names and lines from your own skill and project, so it is not for"

@@ -11,10 +11,12 @@ from skillback.common import config as settings
 from skillback.common.clock import instant, parse_window, rfc3339
 from skillback.common.config import Config
 from skillback.common.config_reflect import matches
+from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.features.reflect import subjects
+from skillback.hosts.plugins import mapping
 from skillback.model.facts import Result, SessionRow
 from skillback.publish import outbox
 from skillback.stores.pending import markers, receipts
@@ -43,7 +45,10 @@ def stage(warn: Warn) -> int:
             # A mistake in one project's config must not cost the other sessions their turn.
             config = settings.load_for_hook(rows[name].project or None, warn)
             data, note = ended[name]
-            staged += _stage(diagnosis, rows[name], note if isinstance(note, dict) else {}, config)
+            try:
+                staged += _stage(diagnosis, rows[name], mapping(note), config)
+            except SkillbackError as error:
+                warn(f"no review was staged: {error.message}")
             if markers.read_state(os.path.join(home, "ended", f"{name}.json"))[0] == data:
                 markers.remove(home, "ended", name)
         for kind, days in _DAYS_KEPT.items():
