@@ -14,7 +14,8 @@ IS_CI = os.environ.get("CI", "").lower() in ("true", "1")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
-@pytest.fixture(scope="session")
+# Playwright keeps an event loop running, which must be gone before other tests start their own.
+@pytest.fixture(scope="module")
 def browser(tmp_path_factory):
     if not CHROMIUM:
         (pytest.fail if IS_CI else pytest.skip)("the page's tests need `chromium` on PATH")
