@@ -98,9 +98,14 @@ def adapt_skills(data_folder):
 
 def adapt_cases():
     """One session's events, in order."""
-    task = "Run the tests for the checkout module and tell me which ones fail"
+    task = "Build the Docker image for the checkout service and push it to the registry"
     log = "\nFAILED tests/test_cart.py::test_total - AssertionError: 41 != 42" * 60
-    skill = {"tool_name": "Skill", "tool_input": {"skill": "run-tests"}}
+    private = (
+        "Use the rollback skill. The notes are in /home/ann/shop/NOTES.md and at "
+        "https://wiki.corp.example/shop?page=12; log in with DB_PASSWORD=" + "tiger" + "42, "
+        "then mail ann@corp.example. " + "Each region has its own list of releases. " * 40
+    )
+    skill = {"tool_name": "Skill", "tool_input": {"skill": "docker-build"}}
     read = {"tool_name": "Read", "tool_input": {"file_path": "cart.py"}}
     return [
         ("session start", "SessionStart", {}),
@@ -111,6 +116,7 @@ def adapt_cases():
         ("prompt, the same task", "UserPromptSubmit", {"prompt": task}),
         ("prompt, pushback", "UserPromptSubmit", {"prompt": "No, that's the wrong module"}),
         ("prompt, 4 KB of log", "UserPromptSubmit", {"prompt": f"Have a look:{log}"}),
+        ("prompt, a proposal to scrub", "UserPromptSubmit", {"prompt": private}),
         ("session end", "SessionEnd", {}),
     ]
 
@@ -138,6 +144,7 @@ def measure_adapt(home, data_folder):
             (state / "hooks/scan.wanted").unlink(missing_ok=True)
     errors = state / "hooks/errors.jsonl"
     assert not errors.exists(), errors.read_text()
+    assert "[REDACTED:" in (project / ".claude/learning/task-skill-proposals.json").read_text()
     for name in ("runs", "skill-feedback", "proposalOutcome"):  # each session did all its work
         rows = (project / f".claude/learning/{name}.jsonl").read_text(encoding="utf-8")
         assert len(rows.splitlines()) >= RUNS, name

@@ -17,11 +17,14 @@ from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from skillback.analysis.ranking.build import build_index
 from skillback.analysis.ranking.rank import rank
 from skillback.common.jsonl import read_jsonl
+from skillback.features.adapt.choose import TARGETED_GLOB
+from skillback.features.adapt.standing import USED_THIS_WEEK
 
 EVERYDAY = json.loads(Path(__file__).with_name("routing_everyday.json").read_bytes())
 EVERYDAY_NONE = EVERYDAY["replies"] + EVERYDAY["coding"] + EVERYDAY["other"]
@@ -207,6 +210,44 @@ def print_speed(libraries, queries):
             print(f"import, load and rank {len(task):,} characters: {1000 * cost:.1f} ms")
 
 
+def through_the_command(libraries, results):
+    """The same prompts through `suggest --jsonl --library`, from SKILL.md files."""
+    answered = []
+    for library, skills in libraries.items():
+        cases = [case for case, _ in results if case.library == library]
+        with tempfile.TemporaryDirectory() as home:
+            for skill in reversed(skills):  # of two with one name, the first stays
+                (folder := Path(home, "library", skill["name"])).mkdir(parents=True, exist_ok=True)
+                header = f"description: {json.dumps(skill['description'], ensure_ascii=False)}"
+                text = f"---\n{header}\n---\n{skill.get('body', '')}"
+                (folder / "SKILL.md").write_text(text, encoding="utf-8")
+            env = {"HOME": home, "SKILLBACK_HOME": home, "PYTHONPATH": os.pathsep.join(sys.path)}
+            command = [
+                sys.executable,
+                "-m",
+                "skillback",
+                "suggest",
+                "--jsonl",
+                "--library",
+                "library",
+            ]
+            tasks = "".join(json.dumps({"task": case.task}) + "\n" for case in cases)
+            lines = subprocess.check_output(command, input=tasks, text=True, cwd=home, env=env)
+        for case, answer in zip(cases, map(json.loads, lines.splitlines()), strict=True):
+            proposed = {each["name"] for each in answer["proposals"]}
+            matches = [SimpleNamespace(name=n, proposed=n in proposed) for n in answer["ranked"]]
+            answered.append((case, matches))
+    return answered
+
+
+def lifted(cases, weight, share):
+    """With a share of the skills lifted at random, as by history or globs that say nothing."""
+    chooser = random.Random(0)
+    for case in cases:
+        weights = {name: weight for name in case.index.names.values() if chooser.random() < share}
+        yield case, rank(case.index, case.task, weights=weights)
+
+
 def ranked(cases):
     return [(case, rank(case.index, case.task)) for case in cases]
 
@@ -221,6 +262,10 @@ def main():
     libraries, queries = load(data_folder(__doc__))
     results = ranked(whole_cases(libraries, queries))
     print_figures("Whole libraries", results)
+    print_figures("Through suggest --jsonl", through_the_command(libraries, results), each=False)
+    cases = [case for case, _ in results]
+    title = "A third of the skills, at random, used this week and matching a glob"
+    print_figures(title, list(lifted(cases, USED_THIS_WEEK * TARGETED_GLOB, 1 / 3)), each=False)
     print_reliability(results)
     print_figures("Cut to 1, 3 and 10 skills", ranked(small_cases(libraries, queries)), each=False)
     print_figures("One-line skills", ranked(one_liner_cases(queries)), each=False)

@@ -1,5 +1,6 @@
 """The `skillback` program."""
 
+import gc
 import sys
 
 
@@ -7,6 +8,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     # A hook runs inside the agent's turn, and click alone would cost more than all of it.
     if arguments[:1] == ["hook"] and arguments[1:] and not {"-h", "--help"} & set(arguments):
+        gc.disable()  # the process is too short-lived to gain from it
         from skillback.hooks.run import main as run_hook
 
         run_hook(arguments[1:])

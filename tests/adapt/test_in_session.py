@@ -207,7 +207,7 @@ def test_a_large_session_drifts_once_for_each_level_and_no_other_session_does(ho
     assert prompt_after_cooldown(claude) == prompt_after_cooldown(Claude(home, "s2")) == ""
     claude.grow(10)
     assert "/compact" in prompt_after_cooldown(claude)
-    assert state(home, "session-watch.json") == {"s1": "critical", "s2": "ok"}
+    assert state(home, "session-watch.json") == {"s1": "critical"}
 
 
 def test_of_several_sessions_at_once_one_gets_the_message(home, claude):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from datetime import UTC, date, datetime, timedelta
-from typing import NamedTuple
+
+from skillback.common.light import NamedTuple
 
 _SPAN = re.compile(r"(\d{1,6})\s*([hdw])", re.IGNORECASE)
 _HOURS = {"h": 1, "d": 24, "w": 24 * 7}
-_LOOSE = re.compile(
+_LOOSE = (  # compiled on first use, which a hook never reaches
     r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})"
     r"(?:[Tt\s_]+(\d{1,2}):(\d{2})(?::(\d{2})([.,]\d+)?)?\s*([AaPp][Mm])?)?"
     r"\s*(?:[Zz]|UTC|GMT)?\s*([+-]\d{2}(?::?\d{2})?)?"
@@ -35,7 +36,7 @@ def parse_instant(text: str) -> datetime | None:
 
 
 def _parse_loosely(text: str) -> datetime:
-    match = _LOOSE.fullmatch(text)
+    match = re.fullmatch(_LOOSE, text)
     if not match:
         raise ValueError(text)
     year, month, day, hour, minute, second, fraction, half, offset = match.groups()

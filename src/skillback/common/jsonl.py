@@ -66,26 +66,24 @@ def read_jsonl(
             warn(f"{os.fspath(path)}, line {number}: not a JSON object; skipped.")
 
 
-def read_jsonl_tail(path: StrPath, size: int, holding: str = "") -> list[dict[str, Any]]:
-    """The objects in a log's last `size` bytes whose line has this text. Never raises."""
+def read_jsonl_tail(path: StrPath, size: int, holding: str = "") -> Iterator[dict[str, Any]]:
+    """The objects in a log's last `size` bytes that have this text, newest first. Never raises."""
     try:
         if not os.path.isfile(path):
-            return []
+            return
         with open(path, "rb") as file:
             encoding = encoding_without_mark(file.read(4))
             file.seek(max(0, file.seek(0, os.SEEK_END) - size) // 4 * 4)
             text = file.read().decode(encoding, "replace")
     except OSError:
-        return []
-    records = []
-    for line in text.split("\n") if holding in text else ():
+        return
+    for line in reversed(text.split("\n")) if holding in text else ():
         try:
             record = json.loads(line.strip("\0\ufeff")) if holding in line else None
         except (ValueError, RecursionError):
             continue
         if isinstance(record, dict):
-            records.append(record)
-    return records
+            yield record
 
 
 def append_jsonl(path: StrPath, records: Iterable[object], *, private: bool = False) -> None:

@@ -5,20 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-_ESCAPE_SEQUENCE = re.compile(
-    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
-)
+# Patterns are compiled on first use, since hooks load this module and seldom need one.
+_ESCAPE_SEQUENCE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
 # Controls other than tab and newline, and the marks that reorder text on screen.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|~&]")
+_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+_SURROGATE = r"[\ud800-\udfff]"
+_MARKDOWN_SIGN = r"[\\`*_\[\]<>|~&]"
 
 
 def printable(text: str) -> str:
     """Text that cannot move the cursor, retitle the window or fail to encode."""
     if text.isprintable():
         return text
-    return _SURROGATE.sub("\ufffd", _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text)))
+    return re.sub(_SURROGATE, "\ufffd", re.sub(_CONTROL, "", re.sub(_ESCAPE_SEQUENCE, "", text)))
 
 
 def one_line(text: str) -> str:
@@ -31,7 +30,7 @@ def shorten(text: str, limit: int) -> str:
 
 def markdown_text(text: str) -> str:
     """One line that Markdown shows as written, also in a table cell."""
-    return _MARKDOWN_SIGN.sub(r"\\\g<0>", one_line(text))
+    return re.sub(_MARKDOWN_SIGN, r"\\\g<0>", one_line(text))
 
 
 def markdown_sentence(text: str) -> str:

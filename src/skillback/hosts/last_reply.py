@@ -29,7 +29,7 @@ def last_reply(host: str, transcript: str) -> str:
     if host not in _RECORDS:
         return ""
     mark, key = _RECORDS[host]
-    for record in reversed(read_jsonl_tail(transcript, _TAIL_BYTES, f'"{mark}"')):
+    for record in read_jsonl_tail(transcript, _TAIL_BYTES, f'"{mark}"'):
         message = fields(record, key) if key else record
         is_reply = mark in (record.get("type"), record.get("role"), message.get("role"))
         if is_reply and (said := _said(message)):

@@ -5,15 +5,13 @@ With neither, the result is exactly the ranker's. Hooks use this module.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
 from skillback.analysis.ranking.rank import Match, rank
+from skillback.common.light import NamedTuple
 from skillback.features.adapt.shelf import Shelf, Standing
 from skillback.stores.learning.proposals import Proposal
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from skillback.common.config import Config
 
 RANKED = 12
@@ -27,31 +25,32 @@ class Choice(NamedTuple):
     proposed: list[Proposal]  # those that are confident enough
 
 
-def choose(
-    shelf: Shelf,
-    standings: dict[str, Standing],
-    task: str,
-    config: Config,
-    storable: Callable[[], str] | None = None,
-) -> Choice:
-    """With `storable`, which gives the scrubbed task, a reason quotes only words that are in it."""
+def choose(shelf: Shelf, standings: dict[str, Standing], task: str, config: Config) -> Choice:
+    """The reasons quote the task, so they go through `storable` before they are kept."""
     least, most = config.integer("adapt.min_confidence"), config.integer("adapt.max_active")
     weights = _weights(shelf, standings)
     matches = rank(shelf.search, task, max(RANKED, most), weights)
     matches = _demoted(matches, shelf, standings, task, weights, least)
     fits = sum(match.confidence >= least for match in matches)
-    quotable = None if storable is None else storable().lower() if fits else ""
     ranked = [
         Proposal(
             match.name,
             match.confidence,
-            _reason(match, shelf, standings.get(match.name, _NO_HISTORY), quotable),
+            _reason(match, shelf, standings.get(match.name, _NO_HISTORY)),
             match.name in shelf.installed,
             tuple(shelf.globs.get(match.name, ())),
+            tuple(match.words),
         )
         for match in matches
     ]
     return Choice(ranked[:RANKED], ranked[: min(fits, most)])
+
+
+def storable(item: Proposal, scrubbed_task: str) -> Proposal:
+    """With a reason that quotes only the words that scrubbing has left."""
+    kept = [word for word in item.words if word.lower() in scrubbed_task.lower()]
+    reason = item.reason.replace(_matches(list(item.words)), _matches(kept), 1)
+    return item._replace(reason=reason, words=())
 
 
 def choose_for_workspace(shelf: Shelf, standings: dict[str, Standing], config: Config) -> Choice:
@@ -122,10 +121,8 @@ def _shares_words(one: Match, other: Match) -> bool:
     return 2 * len(set(one.words) & set(other.words)) >= len(other.words)
 
 
-def _reason(match: Match, shelf: Shelf, standing: Standing, quotable: str | None) -> str:
-    words = [word for word in match.words if quotable is None or word.lower() in quotable]
-    text = f"matches {', '.join(words)}" if words else "matches the task"
-    causes = ["asked for by name" if match.called else text]
+def _reason(match: Match, shelf: Shelf, standing: Standing) -> str:
+    causes = ["asked for by name" if match.called else _matches(match.words)]
     if match.name in shelf.globs:
         causes.append(_has(shelf.globs[match.name]))
     if standing.note and not standing.trouble:
@@ -135,3 +132,7 @@ def _reason(match: Match, shelf: Shelf, standing: Standing, quotable: str | None
 
 def _has(globs: list[str]) -> str:
     return f"the project has {max(globs, key=lambda glob: _glob_weight([glob]))}"
+
+
+def _matches(words: list[str]) -> str:
+    return f"matches {', '.join(words) or 'the task'}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 from skillback.common import clock
 from skillback.common.text import one_line, shorten
@@ -23,6 +22,7 @@ from skillback.stores.learning.folder import (
 from skillback.stores.learning.proposals import Proposal, Proposals, read_proposals, save_proposals
 from skillback.stores.learning.runs import OFF_PROFILE, recent_runs
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.common.config import Config
     from skillback.features.adapt.session import Session
@@ -135,7 +135,7 @@ def _level(learning: Learning, event: HookEvent) -> str:
 
 def _watch(learning: Learning, session: str, level: str) -> None:
     levels = learning.state(WATCH, versioned=False)
-    if levels.get(session) != level:
+    if levels.get(session, "ok") != level:
         kept = [item for item in levels.items() if item[0] != session][1 - _SESSIONS_WATCHED :]
         learning.save(WATCH, {**dict(kept), session: level}, versioned=False)
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common import clock
 from skillback.common.digest import words_digest
 from skillback.common.errors import SkillbackError
 from skillback.common.folders import project_root
+from skillback.common.light import NamedTuple
 from skillback.common.text import shorten
 from skillback.features.adapt.words import scrubbed, to_store
 from skillback.stores.learning.feedback import BY_HOOK, SENTIMENTS, agent_name
 from skillback.stores.learning.folder import FEEDBACK, Learning
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.stores.learning.folder import Record
 

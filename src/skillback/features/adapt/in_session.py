@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
-from typing import TYPE_CHECKING
-
 from skillback.common import clock
 from skillback.common.text import one_line, shorten
 from skillback.features.adapt import drift, proposing
@@ -20,6 +17,7 @@ from skillback.stores.learning.proposals import (
 )
 from skillback.stores.learning.runs import OFF_PROFILE, recent_runs
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.common.config import Config
     from skillback.features.adapt.session import Session
@@ -105,17 +103,18 @@ def propose(learning: Learning, event: HookEvent, session: Session, config: Conf
     """What to tell the model. A task is new if its best skill is new to the session."""
     if not config.flag("adapt.propose") or event.prompt.lstrip()[:1] in ("", "/", "$"):
         return ""
-    from skillback.features.adapt.choose import choose
+    from skillback.features.adapt.choose import choose, storable
     from skillback.features.adapt.prepared import past_for, shelf_for
     from skillback.features.adapt.words import scrubbed
 
     shelf, standings = shelf_for(learning, event.host, config), past_for(learning).standings
-    words = cache(lambda: scrubbed(event.prompt))
-    items = choose(shelf, standings, event.prompt, config, words).proposed
+    items = choose(shelf, standings, event.prompt, config).proposed
     known = (*session.proposed, *session.invoked)
     if not items or any(drift.is_same_skill(items[0].name, name) for name in known):
         return ""
-    proposals = proposing.as_proposals(items, shelf, config, words(), event.session)
+    words = scrubbed(event.prompt)
+    items = [storable(item, words) for item in items]
+    proposals = proposing.as_proposals(items, shelf, config, words, event.session)
     save_proposals(learning, proposals)
     copied = {}
     if proposing.is_due_to_apply(learning, proposals, config):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
+from skillback.common.light import NamedTuple
 from skillback.common.text import listing, one_line
 from skillback.stores.learning.folder import ALERTS, Learning, names_in
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.common.config import Config
     from skillback.diagnosis.budget import Budget

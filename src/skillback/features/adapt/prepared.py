@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 import os
 import time
-from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from skillback import __version__
 from skillback.analysis.ranking.index import load_index
 from skillback.common.files import read_bytes, write_atomic
+from skillback.common.light import NamedTuple
 from skillback.features.adapt.shelf import Shelf, Standing
 from skillback.stores.learning.places import disposable_files, own_file
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.common.config import Config
     from skillback.diagnosis.diagnose import Diagnosis

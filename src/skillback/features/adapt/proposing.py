@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from skillback.common import clock
 from skillback.common.text import shorten
 from skillback.stores.learning.folder import ACTIVE, APPLIED, Learning, text_in
 from skillback.stores.learning.proposals import Proposal, Proposals, save_proposals
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.common.config import Config
     from skillback.features.adapt.focus import Focus

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from skillback.common.light import NamedTuple
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.analysis.ranking.index import SearchIndex
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from skillback.common import clock
@@ -15,7 +14,7 @@ from skillback.diagnosis.budget import budget_state
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.features.adapt import proposing
-from skillback.features.adapt.choose import Choice, choose, choose_for_workspace
+from skillback.features.adapt.choose import Choice, choose, choose_for_workspace, storable
 from skillback.features.adapt.focus import Focus
 from skillback.features.adapt.installing import Applied
 from skillback.features.adapt.library import gather
@@ -76,10 +75,11 @@ def suggest(
     gathered = gather(folder, config, warn, only=library)
     shelf, learning = gathered.shelf(), Learning(gathered.project, warn)
     diagnosis = diagnosis_of(scope) if diagnosis_of else diagnose(scope, warn)
-    history, words = standings(learning, scope.window.now, diagnosis), cache(lambda: scrubbed(task))
+    history, words = standings(learning, scope.window.now, diagnosis), scrubbed(task)
     saved = read_proposals(learning)
     if task.strip():
-        choice, saved = choose(shelf, history, task, config, words), None
+        ranked, proposed = choose(shelf, history, task, config)
+        choice, saved = Choice(ranked, [storable(item, words) for item in proposed]), None
     elif saved and saved.is_fresh(clock.now()):
         items = [item._replace(installed=item.name in shelf.installed) for item in saved.items]
         choice, saved = Choice(items, items), saved._replace(items=items)
@@ -88,7 +88,7 @@ def suggest(
     result = Suggestion(len(gathered.entries), choice.proposed, choice.ranked, saved)
     if not (store and choice.proposed):
         return result
-    proposals = saved or proposing.as_proposals(choice.proposed, shelf, config, words())
+    proposals = saved or proposing.as_proposals(choice.proposed, shelf, config, words)
     try:
         if not saved:
             save_proposals(learning, proposals)

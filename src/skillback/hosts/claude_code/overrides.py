@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
 
-from skillback.common import jsonc
 from skillback.common.files import read_text
 from skillback.common.home import Home
 
@@ -21,8 +21,14 @@ def shared_files(project: str) -> list[str]:
 
 def overrides_in(file: str) -> dict[str, object]:
     try:
-        text = read_text(file, 2**22)
-        return dict(jsonc.parse(text)[KEY]) if KEY in text else {}
+        if KEY not in (text := read_text(file, 2**22)):
+            return {}
+        try:
+            return dict(json.loads(text)[KEY])
+        except ValueError:
+            from skillback.common import jsonc  # slower to load, and seldom needed
+
+            return dict(jsonc.parse(text)[KEY])
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return {}
 

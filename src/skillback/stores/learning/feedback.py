@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import NamedTuple
 
+from skillback.common.light import NamedTuple
 from skillback.stores.learning.folder import FEEDBACK, Learning, text_in, time_in
 
 GENERAL = "general"  # stands for the skill when there was none

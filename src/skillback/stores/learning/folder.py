@@ -13,7 +13,7 @@ from skillback.common.git import exclude
 from skillback.common.jsonl import append_jsonl, read_json, read_jsonl
 from skillback.common.locks import FileLock
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
@@ -133,5 +133,5 @@ def number_in(record: Record, key: str) -> float | None:
 
 
 def time_in(record: Record, *keys: str) -> datetime | None:
-    when = parse_instant(text_in(record, *keys))
+    when = parse_instant(text) if (text := text_in(record, *keys)) else None
     return when if when and 1970 < when.year < 9999 else None

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.clock import rfc3339
+from skillback.common.light import NamedTuple
 from skillback.stores.learning.folder import (
     OUTCOMES,
     PROPOSALS,
@@ -16,6 +16,7 @@ from skillback.stores.learning.folder import (
     time_in,
 )
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.stores.learning.folder import Record
 
@@ -28,6 +29,7 @@ class Proposal(NamedTuple):
     reason: str
     installed: bool
     globs: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()  # the task's, as `reason` quotes them; never stored
 
     def to_json(self) -> Record:
         fields = {key: getattr(self, key) for key in ("name", "confidence", "reason", "installed")}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.jsonl import read_jsonl_tail
+from skillback.common.light import NamedTuple
 from skillback.stores.learning.folder import RUNS, Learning, number_in, text_in, time_in
 
+TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.stores.learning.folder import Record
 
@@ -38,7 +39,7 @@ def recent_runs(learning: Learning, holding: str) -> list[Run]:
     rows = (
         read_jsonl_tail(learning.path(RUNS), _RECENT_BYTES, holding) if learning.has(RUNS) else []
     )
-    return [run for row in rows if (run := _run(row))]
+    return [run for row in rows if (run := _run(row))][::-1]
 
 
 def _run(row: Record) -> Run | None:
