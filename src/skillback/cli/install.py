@@ -14,10 +14,11 @@ from skillback.cli.output import Styled
 from skillback.common.errors import SkillbackError
 from skillback.common.folders import data_folder, project_root
 from skillback.common.home import Home
-from skillback.common.text import count
+from skillback.common.text import count, listing
 from skillback.features.setup.changes import Change
 from skillback.features.setup.install import HostPlan, plan, still_needed
 from skillback.features.setup.program import cautions
+from skillback.hosts.ask_rules import asks
 from skillback.hosts.registry import PACKAGES
 from skillback.stores.queue import queue_file
 
@@ -61,6 +62,8 @@ def command(
         if project:
             notes.append("These files hold a path of this machine, so keep them out of git.")
             notes.append("A host runs a project's hooks only once you trust the project.")
+        if asking := [host.label for host in plans if host.changes and asks(host.host, folder)]:
+            notes.append(f"{listing(asking)} will ask you before an agent sends with --approve.")
         notes += cautions()
     carry_out(plans, "already installed", _recorded(plans, adapt), notes, dry_run, yes, as_json)
 

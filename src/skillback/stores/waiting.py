@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from datetime import UTC, datetime
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import msgspec
 from msgspec import Struct
@@ -21,8 +23,24 @@ if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
 _LINES_NAMED = 10
-_LAST_SECOND = 2.0**37
-_decode = msgspec.json.Decoder().decode
+_FIRST = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST = datetime(5000, 1, 1, tzinfo=UTC)
+
+
+class _UsualLine(TypedDict, total=False):
+    """Of either file. Decoding by this is several times quicker, and most lines fit it."""
+
+    session_id: str
+    cli: str
+    cwd: str
+    transcript_path: str
+    queued_at: datetime
+    processed_at: datetime
+    read_to: datetime
+    queue_line: int
+
+
+_decode = msgspec.json.Decoder(_UsualLine).decode
 
 
 class Entry(Struct, gc=False):
@@ -44,9 +62,9 @@ class Entry(Struct, gc=False):
 class Mark(Struct, gc=False):
     """How far a processed session was taken. Another tool's line gives only `processed_at`."""
 
-    queued: float
+    queued: datetime
     line: int | None
-    read_to: float
+    read_to: datetime
 
 
 class Queue(Struct):
@@ -55,30 +73,25 @@ class Queue(Struct):
 
 
 def read_queue(home: Home, warn: Warn) -> Queue:
-    # The processed file first: a line that a run adds between the two reads then costs nothing.
     processed = {
         session: _mark(row) for _, session, row in _rows(queue.processed_file(home.path), warn)
     }
     latest: dict[str, Entry] = {}
     for line, session, row in _rows(queue.queue_file(home.path), warn):
-        queued = _seconds(row.get("queued_at"))
-        if (known := latest.get(session)) and known.queued > queued > 0:
-            known.line = line
-        else:
-            cli, cwd, transcript = row.get("cli"), row.get("cwd"), row.get("transcript_path")
-            latest[session] = Entry(
-                session, str(cli or "unknown"), queued, str(cwd or ""), str(transcript or ""), line
-            )
-    waiting = []
-    for entry in latest.values():
-        if mark := processed.get(entry.session):
+        when, read_to = _when(row.get("queued_at")) or _FIRST, 0.0
+        if mark := processed.get(session):
             # The line tells two entries of the same second apart.
-            if entry.queued <= mark.queued and (mark.line is None or entry.line <= mark.line):
+            if when <= mark.queued and (mark.line is None or line <= mark.line):
                 continue
-            entry.read_to = mark.read_to
-        waiting.append(entry)
-    waiting.sort(key=lambda entry: entry.queued)
-    return Queue(waiting, processed)
+            when, read_to = max(when, mark.queued), mark.read_to.timestamp()
+        queued = when.timestamp()
+        if (known := latest.get(session)) and known.queued > queued:
+            known.line = line
+            continue
+        cli, cwd = str(row.get("cli") or "unknown"), str(row.get("cwd") or "")
+        transcript = str(row.get("transcript_path") or "")
+        latest[session] = Entry(session, cli, queued, cwd, transcript, line, read_to)
+    return Queue(sorted(latest.values(), key=attrgetter("queued")), processed)
 
 
 def backfill(entries: Iterable[Entry]) -> None:
@@ -108,9 +121,11 @@ def record(outcomes: Iterable[tuple[Entry, str, float]]) -> None:
 
 def _mark(row: dict[str, Any]) -> Mark:
     if type(line := row.get("queue_line")) is int:
-        return Mark(_seconds(row.get("queued_at")), line, _seconds(row.get("read_to")))
-    processed = _seconds(row.get("processed_at"))
-    return Mark(processed or _LAST_SECOND, None, processed or _LAST_SECOND)
+        return Mark(
+            _when(row.get("queued_at")) or _FIRST, line, _when(row.get("read_to")) or _FIRST
+        )
+    processed = _when(row.get("processed_at")) or _LAST
+    return Mark(processed, None, processed)
 
 
 def _rows(path: str, warn: Warn) -> Iterator[tuple[int, str, dict[str, Any]]]:
@@ -130,21 +145,22 @@ def _loads(line: str) -> Any:
     try:
         return _decode(line)
     except ValueError:
-        return json.loads(line)  # which takes a lone surrogate
+        return json.loads(line)
 
 
-def _seconds(written: object) -> float:
-    """To the millisecond, as it is written back. A number is Unix seconds or milliseconds."""
-    if type(written) is str and (when := parse_instant(written)):
-        seconds = when.timestamp()
-    elif isinstance(written, int | float) and 0 < written < _LAST_SECOND * 1000:
-        seconds = written / 1000 if written > _LAST_SECOND else written
+def _when(written: object) -> datetime | None:
+    """A number is Unix seconds or milliseconds."""
+    if type(written) is datetime:
+        when = written if written.tzinfo else written.replace(tzinfo=UTC)
+    elif isinstance(written, str):
+        when = parse_instant(written) or _FIRST
+    elif isinstance(written, int | float) and 0 < written < 1e14:
+        when = instant(written / 1000 if written > 1e11 else written)
     else:
-        return 0
-    if not 0 < seconds < _LAST_SECOND:
-        return 0
-    return seconds if seconds % 1 == 0 else round(seconds, 3)
+        return None
+    return when if 1970 < when.year < _LAST.year else None
 
 
 def _stamp(seconds: float) -> str:
-    return rfc3339(instant(round(seconds, 3)), millis=seconds % 1 != 0)
+    """Exact, so that the time compares as equal when it is read back."""
+    return instant(seconds).isoformat().replace("+00:00", "Z")

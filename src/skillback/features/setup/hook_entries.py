@@ -6,7 +6,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,6 +14,7 @@ from skillback.common import jsonc
 from skillback.features.setup.changes import Change, left_untouched
 
 if TYPE_CHECKING:
+    from skillback.hosts.ask_rules import Rule
     from skillback.hosts.dialect import Additions, Dialect
 
 # The whole command, so that a user's own line that also calls skillback is not taken for ours.
@@ -47,10 +48,12 @@ def installed(change: Change) -> list[Entry]:
         raise left_untouched(change.path, str(error)) from error
 
 
-def set_hooks(change: Change, speaker: Dialect, commands: dict[str, list[str]]) -> None:
-    """Make these the file's only hooks of ours."""
+def set_hooks(
+    change: Change, speaker: Dialect, commands: dict[str, list[str]], rules: Sequence[Rule] = ()
+) -> None:
+    """Make these the file's only hooks of ours. The `rules` come and go with the hooks."""
     present = installed(change)
-    if not (present or commands):
+    if not (present or commands or any(rule in (change.text or "") for _, rule in rules)):
         return
     wanted = speaker.settings(commands)
     if isinstance(wanted, str):
@@ -59,10 +62,10 @@ def set_hooks(change: Change, speaker: Dialect, commands: dict[str, list[str]]) 
         change.text = wanted if commands else None
         return
     try:
-        text = _merged(_or_empty(change.text), wanted, speaker.NEW_FILE)
+        text = _merged(_or_empty(change.text), wanted, speaker.NEW_FILE, rules)
     except ValueError as error:
         raise left_untouched(change.path, str(error)) from error
-    change.text = text if commands else _as_before_install(change, text, speaker)
+    change.text = text if commands else _as_before_install(change, text, speaker, rules)
 
 
 def _entries(text: str) -> list[Entry]:
@@ -88,7 +91,7 @@ def _ours(value: Any, place: tuple[str | int, ...], item: tuple[str | int, ...])
         yield Entry(match[2], shlex.split(match[1])[0], value, item)
 
 
-def _merged(text: str, wanted: Additions, required: dict[str, Any]) -> str:
+def _merged(text: str, wanted: Additions, required: dict[str, Any], rules: Sequence[Rule]) -> str:
     missing = {next(_ours([entry], (), ())).command: (place, entry) for place, entry in wanted}
     # From the last to the first, so that the places of the others hold. One that stays is left
     # alone, with any timeout that the user gave it.
@@ -97,6 +100,15 @@ def _merged(text: str, wanted: Additions, required: dict[str, Any]) -> str:
             text = _without(text, entry.place)
     for place, addition in missing.values():
         text = jsonc.append(_with_keys(text, required), place, addition)
+    for keys, rule in rules:
+        listed = jsonc.parse(text)
+        for key in keys:
+            listed = listed.get(key) if isinstance(listed, dict) else None
+        is_there = isinstance(listed, list) and rule in listed
+        if wanted and not is_there:
+            text = jsonc.append(text, keys, rule)
+        elif is_there and not wanted:
+            text = _without(text, (*keys, listed.index(rule)))
     return text
 
 
@@ -110,7 +122,9 @@ def _without(text: str, place: tuple[str | int, ...]) -> str:
     return text
 
 
-def _as_before_install(change: Change, text: str, speaker: Dialect) -> str | None:
+def _as_before_install(
+    change: Change, text: str, speaker: Dialect, rules: Sequence[Rule]
+) -> str | None:
     """Undo what an install did besides adding entries, if nothing else has changed since."""
     events = {entry.event: ["skillback", "hook", "any", entry.event] for entry in installed(change)}
     additions, required = speaker.settings(events), speaker.NEW_FILE
@@ -119,7 +133,7 @@ def _as_before_install(change: Change, text: str, speaker: Dialect) -> str | Non
         with suppress(ValueError, RecursionError):
             if _entries(start := _or_empty(earlier)):
                 continue
-            if _merged(_merged(start, additions, required), [], {}) == text:
+            if _merged(_merged(start, additions, required, rules), [], {}, rules) == text:
                 return earlier
         break
     is_bare = "".join(text.split()) == json.dumps(required, separators=(",", ":"))

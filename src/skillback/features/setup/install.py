@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
 from skillback.features.setup import hook_entries
-from skillback.features.setup.changes import Change, Draft
+from skillback.features.setup.changes import Change, Draft, left_untouched
 from skillback.features.setup.program import program
-from skillback.hosts import registry
+from skillback.hosts import ask_rules, registry
 from skillback.hosts.dialect import dialect, off_switch
 from skillback.hosts.plugins import read_object
 from skillback.model.hook_event import AFTER_TOOL, PROMPT
@@ -64,7 +64,18 @@ def _hooks(draft: Draft, target: Target) -> None:
         for name, kind in speaker.EVENTS.items()
         if kind in kinds
     }
-    hook_entries.set_hooks(change, speaker, commands)
+    hook_entries.set_hooks(change, speaker, commands, ask_rules.in_settings(target.host))
+
+
+def _ask_rule_file(draft: Draft, target: Target) -> None:
+    found = ask_rules.own_file(target.host, target.home, target.project)
+    if found and not (target.removing and target.extras):
+        path, text = found
+        change = draft.open(path, _settings_folder(path))
+        if not change.text or change.text.startswith(ask_rules.MARK.rstrip()):
+            change.text = None if target.removing else text
+        elif not target.removing:
+            raise left_untouched(path, "this file is not ours; give it another name")
 
 
 def _adapt_switch(draft: Draft, target: Target) -> None:
@@ -75,7 +86,7 @@ def _adapt_switch(draft: Draft, target: Target) -> None:
         change.text = None if target.removing else json.dumps(fields) + "\n"
 
 
-STEPS: tuple[Callable[[Draft, Target], None], ...] = (_hooks, _adapt_switch)
+STEPS: tuple[Callable[[Draft, Target], None], ...] = (_hooks, _ask_rule_file, _adapt_switch)
 """Each opens files in the draft and sets their text, both to install and to remove."""
 
 

@@ -78,7 +78,7 @@ def not_yet_queued(scope: Scope, sessions: Sessions, queue: Queue) -> list[Entry
     end = scope.window.end.timestamp() if scope.window.end else float("inf")
     entries = []
     for host, row, transcript in sessions.by_id.values():
-        read_to = mark.read_to if (mark := queue.processed.get(row.id)) else 0
+        read_to = mark.read_to.timestamp() if (mark := queue.processed.get(row.id)) else 0
         is_new = row.id not in waiting and is_unread(row.ended, read_to)
         in_scope = start <= row.ended and row.started <= end and scope.holds_project(row.project)
         if row.is_main and is_new and in_scope:

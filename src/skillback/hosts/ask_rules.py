@@ -1,0 +1,53 @@
+"""The rules that make a host ask its user before an agent runs `skillback … --approve`.
+
+OpenCode's is in its plugin. Copilot CLI, Cursor and Kiro have lists to allow and deny, and none
+to ask.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from skillback.common.home import Home
+from skillback.hosts.dialect import dialect
+
+Rule = tuple[tuple[str, ...], str]
+"""An item of a list in the host's settings, after the keys that lead to the list."""
+
+MARK = "# Written by `skillback install`. `skillback uninstall` removes it.\n"
+
+# Codex matches a prefix, so this covers the command as skillback prints it.
+_CODEX = """prefix_rule(
+    pattern = ["skillback", ["reflect", "triage"], "--approve"],
+    decision = "prompt",
+    justification = "This sends an issue to GitHub.",
+)
+"""
+_GEMINI = """[[rule]]
+toolName = "run_shell_command"
+commandRegex = ".*skillback.*--approve"
+decision = "ask_user"
+priority = 999
+"""
+
+
+def asks(host: str, project: str | None) -> bool:
+    return host == "opencode" or bool(in_settings(host) or own_file(host, Home(), project))
+
+
+def in_settings(host: str) -> list[Rule]:
+    if host != "claude-code":
+        return []
+    tools = ("Bash", "PowerShell") if sys.platform == "win32" else ("Bash",)
+    return [(("permissions", "ask"), f"{tool}(*skillback*--approve*)") for tool in tools]
+
+
+def own_file(host: str, home: Home, project: str | None) -> tuple[str, str] | None:
+    """The path and the text, for a host that reads its rules from a folder."""
+    folder = os.path.dirname(dialect(host).settings_file(home, project))
+    if host == "codex":
+        return os.path.join(folder, "rules", "skillback.rules"), MARK + _CODEX
+    if host == "gemini" and not project:  # a project's policies rank below the user's
+        return os.path.join(folder, "policies", "skillback.toml"), MARK + _GEMINI
+    return None
