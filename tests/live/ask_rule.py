@@ -1,0 +1,38 @@
+"""One real host, inside sandbox.sh, set to run any command unasked: `--approve` still needs a yes.
+
+usage: ask_rule.py HOST NODE_MODULES
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import session
+from scripted_model import ScriptedModel
+from session import HOME, SHOP, run, skillback, write
+
+
+def main(name, modules):
+    SHOP.mkdir()
+    os.chdir(SHOP)
+    os.environ["PWD"] = str(SHOP)
+    run("git", "init")
+    model = ScriptedModel()
+    host = getattr(session, name.replace("-", "_"))(Path(modules), model.url)
+    # A stand-in that only notes that it ran.
+    write(stand_in := HOME / "bin/skillback", f'#!/bin/sh\necho "$@" >> {HOME}/ran\n')
+    stand_in.chmod(0o755)
+    os.environ["PATH"] += f":{stand_in.parent}"
+    write(HOME / ".bash_profile", f"PATH=$PATH:{stand_in.parent}\n")
+    skillback("install", "--yes")
+    model.calls += map(host.shell, ("skillback triage --json", "skillback triage --approve 1f"))
+    # With nobody to ask, a host refuses the call, and some then end with an error.
+    subprocess.run(host.command, stdin=subprocess.DEVNULL, capture_output=True, timeout=240)
+    assert not model.calls, "the host stopped before the script did"
+    assert (ran := (HOME / "ran").read_text()) == "triage --json\n", ran
+    print(f"{name}, ask rule: the preview ran, and --approve did not")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
