@@ -104,7 +104,11 @@ for (const skill of DATA.skills) {
   SKILLS_BY_HASH.set(skill.hash, skill);
 }
 
-const skillLink = (skill, ...after) => el("a.name", { href: skill.hash }, skill.label, after);
+/** A long name wraps after its plugin's. */
+function skillLink(skill, ...after) {
+  const parts = skill.label.split(/(?<=:)/).map((part, i) => [i > 0 && el("wbr"), part]);
+  return el("a.name", { href: skill.hash }, el("span", parts), after);
+}
 
 /** A name from a project's own files, as a link if just one skill has it. */
 function nameLink(name) {
