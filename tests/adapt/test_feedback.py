@@ -5,10 +5,21 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from skillback.common.digest import words_digest
 from skillback.features.adapt.feedback import record
 from skillback.stores.learning.feedback import read_feedback
 from skillback.stores.learning.folder import Learning
-from support.learning import add_skills, ago, fake_token, git, learning, put, rows, stored_bytes
+from support.learning import (
+    add_skills,
+    ago,
+    configure,
+    fake_token,
+    git,
+    learning,
+    put,
+    rows,
+    stored_bytes,
+)
 
 FEEDBACK = "skill-feedback.jsonl"
 WRONG = "No, that's the wrong environment"
@@ -34,6 +45,14 @@ def test_a_row_is_scrubbed_and_cut_to_size(home):
     assert fake_token()[:12].encode() not in stored_bytes(home)
     assert b"ann@" not in stored_bytes(home)
     assert learning(home, FEEDBACK).stat().st_mode & 0o777 == 0o600
+
+
+def test_the_users_own_terms_are_scrubbed_and_the_digest_needs_a_key(home):
+    configure(home, 'privacy.redact_terms = ["Bluebird"]')
+    complain(home, "deploy", 1, "--user-text", "No, not Bluebird")
+    (row,) = rows(home, FEEDBACK)
+    assert "Bluebird" not in json.dumps(row)
+    assert words_digest("No, not Bluebird") not in row["digest"]
 
 
 def test_inefficiency_heat_and_advice(home):

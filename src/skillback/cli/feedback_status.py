@@ -25,9 +25,13 @@ def print_status(status: Status, window: Window) -> None:
         paragraph(f"Pushback by skill, {window.label}.{needs * bool(worst)}", style="bold")
         say()
         table(_COLUMNS, [_row(row, window) for row in status.skills], right=(1, 2, 3, 4))
+        paragraph("Inefficiency compares each skill with the most reported one.", style="dim")
         say()
+        by_advice: dict[str, list[str]] = {}
         for row in status.skills:
-            paragraph(f"{row.skill}: {row.suggestion}", hang="  ")
+            by_advice.setdefault(row.suggestion, []).append(row.skill)
+        for advice, names in by_advice.items():
+            paragraph(f"{listing(names)}: {advice}", hang="  ")
     else:
         paragraph(f"No pushback on any skill, {window.label}.", style="bold")
     if status.without_a_skill:

@@ -123,7 +123,7 @@ def _print(result: Suggestion, library: str | None) -> None:
 
 def _print_nothing(result: Suggestion, has_task: bool, library: str | None) -> None:
     if not result.skills and library:
-        paragraph(f"Nothing fits: {library} holds no NAME/SKILL.md and lists no skill.")
+        say(f"Nothing fits: {library} holds no NAME/SKILL.md and lists no skill.")
     elif not result.skills:
         paragraph("Nothing fits: no skills are installed. --library DIR chooses from a folder.")
     elif has_task:

@@ -96,7 +96,7 @@ def budget_state(
 
     To judge several projects, read `spending` once and pass it as `rows`.
     """
-    now, prices, learning = scope.window.now.astimezone(UTC), load_prices(), Learning(project)
+    now, prices, learning = scope.window.now.astimezone(UTC), load_prices(), Learning(project, warn)
     first = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
     lately = now - timedelta(days=30)
     costs = _costs(scope, learning, spending(scope, warn) if rows is None else rows, prices)

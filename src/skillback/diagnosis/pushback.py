@@ -11,11 +11,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
-from skillback.common.digest import words_digest
+from skillback.common.digest import digest, words_digest
 from skillback.common.folders import project_root
 from skillback.diagnosis.history import History
-from skillback.stores.learning.feedback import GENERAL, Feedback, read_feedback
+from skillback.stores.learning.feedback import GENERAL, Feedback, digest_key, read_feedback
 from skillback.stores.learning.folder import Learning
 
 if TYPE_CHECKING:
@@ -49,10 +50,10 @@ def learning_folders(history: History, warn: Warn | None = None) -> list[Learnin
 
 def skill_key(history: History, name: str, project: str) -> str:
     """The skill that a project's files mean by a name: its own before the user's."""
-    wanted = name.lower().lstrip("/$")
+    wanted = _folded(name).lstrip("/$")
     ranked = []
     for skill in history.skills.values():
-        names = {each.lower() for each in (skill.name, *skill.names.values())}
+        names = {_folded(each) for each in (skill.name, *skill.names.values())}
         is_exact = wanted in names
         if is_exact or wanted in {each.rpartition(":")[2] for each in names}:
             is_own = (
@@ -80,13 +81,14 @@ def all_pushback(history: History, warn: Warn) -> list[Pushback]:
         return os.path.realpath(project_root(folder)) if _is_here(folder) else project
 
     key_of = cache(lambda name, project: skill_key(history, name, project))
-    found = []
+    found, secret = [], digest_key()
     for _, row, key in history.pushbacks:
         name, root = history.skills[key].name if key else "", root_of(row.project)
-        found.append(Pushback(row.at, name, key, row.session, root, row.digest, {TRANSCRIPT}))
+        words = digest(secret, row.digest)
+        found.append(Pushback(row.at, name, key, row.session, root, words, {TRANSCRIPT}))
     for way in (HOOK, COMMAND):
         rows = [
-            _as_pushback(row, project, key_of(row.skill, project), history)
+            _as_pushback(row, project, key_of(row.skill, project), history, secret)
             for project, row in recorded
             if row.by_hook == (way == HOOK)
         ]
@@ -94,13 +96,13 @@ def all_pushback(history: History, warn: Warn) -> list[Pushback]:
     return sorted(found, key=lambda each: each.at)
 
 
-def _as_pushback(row: Feedback, project: str, key: str, history: History) -> Pushback:
+def _as_pushback(row: Feedback, project: str, key: str, history: History, secret: str) -> Pushback:
     name = history.skills[key].name if key in history.skills else row.skill
     if row.by_hook and row.skill == GENERAL:
         name = key = ""
-    digest = row.digest or (words_digest(row.user_text) if row.user_text else "")
+    words = row.digest or (digest(secret, words_digest(row.user_text)) if row.user_text else "")
     ways = {HOOK if row.by_hook else COMMAND}
-    return Pushback(row.at.timestamp(), name, key, row.session, project, digest, ways, row.signal)
+    return Pushback(row.at.timestamp(), name, key, row.session, project, words, ways, row.signal)
 
 
 def _not_yet_known(rows: list[Pushback], known: list[Pushback], way: str) -> list[Pushback]:
@@ -135,6 +137,10 @@ def _same_place(one: Pushback, other: Pushback) -> bool:
     if one.session and other.session:
         return one.session == other.session
     return one.project == other.project
+
+
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).lower()
 
 
 def _is_here(folder: str) -> bool:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from skillback.common import clock
-from skillback.common.digest import words_digest
+from skillback.common.config import Config, load
 from skillback.common.errors import SkillbackError
 from skillback.common.folders import project_root
 from skillback.common.light import NamedTuple
 from skillback.common.text import shorten
-from skillback.features.adapt.words import scrubbed, to_store
-from skillback.stores.learning.feedback import BY_HOOK, SENTIMENTS, agent_name
+from skillback.features.adapt.words import scrubbed
+from skillback.stores.learning.feedback import BY_HOOK, SENTIMENTS, agent_name, digest_key
 from skillback.stores.learning.folder import FEEDBACK, Learning
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
@@ -48,6 +48,7 @@ def record(
     host: str = "",
     lesson: str | None = None,
     by_hook: bool = False,
+    config: Config | None = None,
 ) -> Recorded:
     """Add one report to the project that holds `folder`. All text is scrubbed first.
 
@@ -56,26 +57,27 @@ def record(
     name = checked_name(skill)
     if sentiment not in SENTIMENTS:
         raise SkillbackError(f"{sentiment!r} is no sentiment.", f"Use {', '.join(SENTIMENTS)}.")
-    words, now = scrubbed(user_text), clock.now()
+    config = config or load(folder)
+    words, now = scrubbed(user_text, config), clock.now()
     row: Record = {
         "ts": clock.rfc3339(now, millis=True),
         "skill": name,
         "sentiment": sentiment,
-        "signal": to_store(signal, 120) or _signal_in(words),
+        "signal": shorten(scrubbed(signal, config), 120) or _signal_in(words),
         "user_text": shorten(words, 300),
-        "context": to_store(context, 500),
+        "context": shorten(scrubbed(context, config), 500),
     }
     optional = {
         "session_id": session[:200],
         "agent": agent_name(host),
-        "digest": words and words_digest(user_text),
+        "digest": _digest(user_text, words),
         "source": BY_HOOK * by_hook,
     }
     row |= {key: value for key, value in optional.items() if value}
     learning, number = Learning(project_root(folder)), None
     path = learning.path(FEEDBACK)
     if lesson is not None:
-        number = _add_lesson(learning, row, to_store(lesson, 1000), str(clock.local_day(now)))
+        number = _add_lesson(learning, row, scrubbed(lesson, config), str(clock.local_day(now)))
     learning.append(FEEDBACK, row)
     return Recorded(row, path, number)
 
@@ -89,6 +91,15 @@ def checked_name(skill: str) -> str:
             "Give its name, not a path; or `general` if the feedback is about no skill.",
         )
     return name
+
+
+def _digest(said: str, stored: str) -> str:
+    """So that the remark is still recognised in a transcript once scrubbing has changed it."""
+    if said[:2000].split() == stored.split():
+        return ""
+    from skillback.common.digest import digest, words_digest
+
+    return digest(digest_key(create=True), words_digest(said))
 
 
 def _signal_in(words: str) -> str:

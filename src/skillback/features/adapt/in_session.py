@@ -95,6 +95,7 @@ def take_pushback(learning: Learning, event: HookEvent, session: Session, config
             session=event.session,
             host=event.host,
             by_hook=True,
+            config=config,
         )
     return True
 
@@ -112,7 +113,7 @@ def propose(learning: Learning, event: HookEvent, session: Session, config: Conf
     known = (*session.proposed, *session.invoked)
     if not items or any(drift.is_same_skill(items[0].name, name) for name in known):
         return ""
-    words = scrubbed(event.prompt)
+    words = scrubbed(event.prompt, config)
     items = [storable(item, words) for item in items]
     proposals = proposing.as_proposals(items, shelf, config, words, event.session)
     save_proposals(learning, proposals)

@@ -46,7 +46,9 @@ def _install(name: str, source: str, is_installed: bool, root: str, project: str
     if not is_folder_name(name):
         raise SkillbackError("its name cannot be a folder's")
     if not source:
-        raise SkillbackError("no library has its files, or they lie behind a link")
+        raise SkillbackError(
+            "its files are in no library that was given (--library), or behind a link"
+        )
     if os.path.lexists(target):
         if _text(source) != _text(target):
             raise SkillbackError(f"a different skill is at {target}")

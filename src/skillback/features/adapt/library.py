@@ -77,7 +77,11 @@ def gather(
             _add_skill(library, skill.name, skill).installed = True
     if chosen := config.text("adapt.library"):
         base = os.path.dirname(config.origins["adapt.library"])
-        _add_library(library, os.path.join(base, os.path.expanduser(chosen)), catalog, warn)
+        library.watched.append(path := os.path.join(base, os.path.expanduser(chosen)))
+        try:
+            _add_library(library, path, catalog, warn)
+        except SkillbackError as error:
+            warn(f"adapt.library: {error.message}")
     _add_found_lists(library, catalog, warn)
     if host:
         library.watched += _roots(host, folder)

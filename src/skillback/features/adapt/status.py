@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skillback.common import config as configuration
@@ -38,6 +39,7 @@ def status(diagnosis: Diagnosis, folder: str | None, warn: Warn) -> Status:
     skills, loose = inefficiency(diagnosis), sum(not each.skill for each in diagnosis.pushback)
     if folder is None:
         return Status(skills, loose, latest_proposals(diagnosis), None, None)
+    warn = cache(warn)  # a file is read twice, and named once
     config, learning = configuration.load(folder, warn), Learning(project_root(folder), warn)
     latest = latest_proposals(diagnosis, learning)
     budget, notice = budget_state(diagnosis.scope, learning.project, config, warn), None

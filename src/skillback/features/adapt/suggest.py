@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from skillback.common import clock
@@ -71,11 +72,12 @@ def suggest(
 
     Without `store`, nothing in the project is written.
     """
+    warn = cache(warn)  # a file may be read twice, and is named once
     config, scope = configuration.load(folder, warn), Scope(Home(), clock.parse_window())
     gathered = gather(folder, config, warn, only=library)
     shelf, learning = gathered.shelf(), Learning(gathered.project, warn)
     diagnosis = diagnosis_of(scope) if diagnosis_of else diagnose(scope, warn)
-    history, words = standings(learning, scope.window.now, diagnosis), scrubbed(task)
+    history, words = standings(learning, scope.window.now, diagnosis), scrubbed(task, config)
     saved = read_proposals(learning)
     if task.strip():
         ranked, proposed = choose(shelf, history, task, config)

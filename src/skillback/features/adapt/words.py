@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from skillback.common.text import printable, shorten
+from skillback.common.text import printable
+
+TYPE_CHECKING = False  # spares a hook the import of `typing`
+if TYPE_CHECKING:
+    from skillback.common.config import Config
 
 _READ = 1200  # more than any field keeps, and little enough for a hook
 
 
-def scrubbed(text: str) -> str:
+def scrubbed(text: str, config: Config) -> str:
     """The text's opening on one line, with nothing secret or private in it."""
     if not text or text.isspace():
         return ""
@@ -16,8 +20,5 @@ def scrubbed(text: str) -> str:
     head = text[:_READ]
     if len(text) > _READ and len(parts := head.rsplit(None, 1)) > 1:
         head = parts[0]  # half a secret is not recognised as one
-    return " ".join(printable(scrub_text(head)[0]).split())
-
-
-def to_store(text: str, limit: int) -> str:
-    return shorten(scrubbed(text), limit)
+    terms, patterns = config.texts("privacy.redact_terms"), config.texts("privacy.extra_patterns")
+    return " ".join(printable(scrub_text(head, terms, patterns)[0]).split())

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from datetime import datetime
 
+from skillback.common.files import read_text, write_atomic
 from skillback.common.light import NamedTuple
+from skillback.common.locks import FileLock
 from skillback.stores.learning.folder import FEEDBACK, Learning, text_in, time_in
+from skillback.stores.learning.places import adapt_folder
 
 GENERAL = "general"  # stands for the skill when there was none
 SENTIMENTS = ("negative", "correction", "disagreement")
@@ -19,7 +23,7 @@ class Feedback(NamedTuple):
     user_text: str
     session: str
     host: str
-    digest: str  # of the words before they were scrubbed; other writers leave it out
+    digest: str  # of the words before they were scrubbed, if that changed them
     by_hook: bool
 
 
@@ -30,6 +34,19 @@ def agent_name(host: str) -> str:
 def host_name(agent: str) -> str:
     agent = agent.lower()
     return "claude-code" if agent == "claude" else agent.removesuffix("-cli")
+
+
+def digest_key(*, create: bool = False) -> str:
+    """Goes into a row's digest. Without it, a row could be used to guess a password."""
+    path = os.path.join(adapt_folder(), "digest-key")
+    if create and not os.path.exists(path):
+        with FileLock(path + ".lock", 2, private=True):
+            if not os.path.exists(path):
+                write_atomic(path, os.urandom(16).hex(), private=True)
+    try:
+        return read_text(path, 100)
+    except OSError:
+        return ""
 
 
 def read_feedback(learning: Learning) -> list[Feedback]:

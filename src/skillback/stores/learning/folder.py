@@ -73,7 +73,9 @@ class Learning:
         except SkillbackError as error:
             self.warn(f"{error.message} It is taken as absent.")
             return {}
-        is_ours = isinstance(found, dict) and (not versioned or found.get("version") == _VERSION)
+        is_ours = isinstance(found, dict) and (
+            not versioned or number_in(found, "version") == _VERSION
+        )
         return dict(found or {}) if is_ours else {}
 
     def append(self, name: str, row: Record) -> None:

@@ -18,7 +18,9 @@ def own_file(kind: str, subject: str, ending: str) -> str:
 
 def switch_file(host: str, project: str | None) -> str:
     """It exists once `install --adapt` has run. Being ours, no cloned repository can bring it."""
-    return own_file("switches", os.path.realpath(project) if project else "", f".{host}.json")
+    if project:
+        return own_file("switches", os.path.realpath(project), f".{host}.json")
+    return os.path.join(adapt_folder(), "switches", f"{host}.json")
 
 
 def session_file(host: str, session: str) -> str:

@@ -1,0 +1,37 @@
+"""What an earlier release wrote."""
+
+from skillback.features.adapt.prepared import past_file
+from skillback.hooks.run import handle
+from skillback.stores.learning.places import own_file, session_file
+from support.home import DATA
+from support.learning import DEPLOY, add_skills, configure, put, rows
+
+
+def sample(name):
+    return (DATA / "formats" / "adapt-1" / name).read_bytes()
+
+
+def test_the_hooks_files_of_version_1(home):
+    def prompt(session, text):
+        payload = {"session_id": session, "cwd": str(home.project), "prompt": text}
+        return handle("claude-code", "UserPromptSubmit", payload)
+
+    configure(home)
+    add_skills(home)
+    home.write(home.state / "adapt/switches/claude-code.json", sample("switch.json"))
+    home.write(session_file("claude-code", "old"), sample("session.json"))
+    home.write(past_file(str(home.project)), sample("past.json"))
+    assert "1 open finding" in prompt("new", DEPLOY)
+    assert prompt("old", DEPLOY) == prompt("old", "No, that's wrong") == ""
+    assert [row["skill"] for row in rows(home, "skill-feedback.jsonl")] == ["changelog"]
+    assert home.run("forget", "--all", "--yes").code == 0
+    assert not [*home.state.glob("adapt/sessions/*"), *home.state.glob("adapt/prepared/*")]
+
+
+def test_a_focus_of_version_1(home):
+    focused = '{"skillOverrides": {"changelog": "name-only"}}'
+    settings = home.write("shop/.claude/settings.local.json", focused)
+    put(home, "task-active-skills.json", sample("task-active-skills.json"))
+    home.write(own_file("focus", str(home.project), ".json"), sample("focus.json"))
+    home.run("focus", "--clear")
+    assert settings.read_text() == "{ }"
