@@ -97,3 +97,10 @@ def test_a_review_in_the_first_format_is_read(home, session):
     with closing(sqlite3.connect(home.state / "index.db")) as index, index:
         index.execute("UPDATE reviews SET review = ?", (sample,))
     assert [found["summary"] for found in home.report()["findings"]] == ["It skips merges"]
+
+
+def test_a_file_is_read_as_a_model_or_windows_writes_it():
+    text = f"```json\r\n{json.dumps([SAID | {'line': '6'}])}\r\n```\r\n"
+    assert parse_findings(text.encode("utf-16"), "f") == parse_findings(
+        json.dumps([SAID]).encode(), "f"
+    )

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 2**20
 _WAY_OUT = "Nothing was kept. `skillback reflect --schema` prints the format."
+_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")  # as a model writes JSON
 _SESSIONS_COMPARED = 12
 
 
@@ -42,7 +43,7 @@ def findings_schema() -> dict[str, Any]:
 def parse_findings(data: bytes, origin: str) -> list[AgentFinding]:
     """`origin` names the file in errors, which never repeat a value from it."""
     try:
-        given = json.loads(decode(data))
+        given = json.loads(_FENCE.sub("", decode(data)))
     except (ValueError, RecursionError) as error:
         place = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise SkillbackError(f"{origin}{place}: not valid JSON.", _WAY_OUT) from error
@@ -51,7 +52,7 @@ def parse_findings(data: bytes, origin: str) -> list[AgentFinding]:
     for finding in listed if isinstance(listed, list) else ():
         _drop_what_we_derive(finding)
     try:
-        return msgspec.convert(given, AgentFindings).findings
+        return msgspec.convert(given, AgentFindings, strict=False).findings
     except (msgspec.ValidationError, UnicodeError) as error:
         problem = re.sub(r"Invalid enum value .*?(?= - at |$)", "Not a known value", str(error))
         problem = scrub_secrets(one_line(problem))[:300]
