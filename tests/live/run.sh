@@ -31,7 +31,7 @@ for host in "$@"; do
   rm -rf "${work:?}/homes/$host-adapt"
   "$here/sandbox.sh" "$work/homes/$host-adapt" "$python" "$venv" "$work/npm" "$here" -- \
     "$venv/bin/python" -B "$here/adapt.py" "$host" "$work/npm/node_modules" || failed=1
-  [ "$host" != copilot ] || continue  # it has no rules that ask
+  [ "$host" != copilot ] || continue  # install writes it no rule
   rm -rf "${work:?}/homes/$host-ask"
   "$here/sandbox.sh" "$work/homes/$host-ask" "$python" "$venv" "$work/npm" "$here" -- \
     "$venv/bin/python" -B "$here/ask_rule.py" "$host" "$work/npm/node_modules" || failed=1

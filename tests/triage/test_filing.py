@@ -143,6 +143,14 @@ def test_where_proceed_does_not_hold(home, github, mine, file, text, arguments):
     assert not github.writes
 
 
+def test_proceed_does_not_apply_to_a_report_to_the_author(home, github):
+    configure(home, "proceed")
+    lessons.stale_flag(home)
+    home.skill("deploy", "Run `npm run ship --fast`.", header=f"source_repo: {REPO}\n")
+    assert "--approve" in home.run("reflect", "deploy", "--send").out
+    assert not github.writes
+
+
 def test_under_ask_a_token_needs_each_issue_named(home, github):
     configure(home, "ask")
     lessons.stale_flag(home), lessons.corrected(home)

@@ -191,6 +191,14 @@ def test_a_forgotten_session_gives_no_lesson(home):
     assert triage(home)["status"] == "empty"
 
 
+def test_forget_leaves_no_session_id_in_a_token(home):
+    session = lessons.without_skills(home)
+    token = triage(home)["token"]
+    home.run("forget", "--session", session.id, "--yes")
+    assert not list((home.state / "publish").rglob("*.json"))
+    assert "unknown" in home.run("triage", "--approve", token).err
+
+
 def test_the_first_format_and_the_replaced_tools_lines_are_read(home):
     shutil.copytree(DATA / "formats/lessons-1", home.path / ".agents/lessons")
     found = waiting.read_queue(Home(), pytest.fail).waiting

@@ -207,7 +207,7 @@ def _tick(question: str, names: Sequence[str]) -> list[int]:
     from prompt_toolkit.output import create_output
 
     choices = [questionary.Choice(name, position) for position, name in enumerate(names)]
-    keys = "(space ticks, a ticks all, enter confirms)"
+    keys = "(space ticks, a ticks all; enter discards the rest)"
     form = questionary.checkbox(
         question, choices, instruction=keys, output=create_output(sys.stderr)
     )

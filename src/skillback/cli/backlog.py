@@ -62,7 +62,7 @@ def _print(repo: str, issues: list[Issue], handoff: Handoff, most: int) -> None:
     say(Styled(repo, "bold"), f": {heading}", f", {len(chosen)} selected" * handoff.auto_ok_only)
     wave_of = {number: str(n) for n, wave in enumerate(handoff.waves, 1) for number in wave}
     rows: list[list[Span]] = [
-        [f"#{issue.number}", wave_of.get(issue.number, "-"), issue.title, _notes(issue)]
+        [f"#{issue.number}", wave_of.get(issue.number, "-"), issue.title, _notes(issue, handoff)]
         for issue in issues
         if issue.number in chosen
     ]
@@ -82,10 +82,12 @@ def _print(repo: str, issues: list[Issue], handoff: Handoff, most: int) -> None:
         paragraph(f"Nothing to start. A person approves an issue by adding the label {APPROVED}.")
 
 
-def _notes(issue: Issue) -> str:
+def _notes(issue: Issue, handoff: Handoff) -> str:
     notes = [f"after {_some(sorted(issue.needs), 3)}"] if issue.needs else []
     notes += [f"due {issue.due.date()}"] if issue.due else []
-    return "; ".join(notes + ["urgent"] * issue.is_urgent + [APPROVED] * issue.has_label(APPROVED))
+    notes += ["urgent"] if issue.is_urgent else []
+    notes += [APPROVED] if issue.has_label(APPROVED) and not handoff.auto_ok_only else []
+    return "; ".join(notes)
 
 
 def _some(numbers: list[int], most: int = 10) -> str:

@@ -1,7 +1,6 @@
 """The rules that make a host ask its user before an agent runs `skillback … --approve`.
 
-OpenCode's is in its plugin. Copilot CLI, Cursor and Kiro have lists to allow and deny, and none
-to ask.
+OpenCode's is in its plugin. We write none for Copilot CLI, Cursor or Kiro.
 """
 
 from __future__ import annotations

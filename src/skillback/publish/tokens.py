@@ -5,6 +5,7 @@ from __future__ import annotations
 import hmac
 import os
 import secrets
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -92,6 +93,11 @@ def redeem(
             _spend(token)
             yield receipt
         _spend(token)
+
+
+def void_all() -> None:
+    """Their files name sessions, which the user may have asked us to forget."""
+    shutil.rmtree(_folder(), ignore_errors=True)
 
 
 def _item(draft: Draft) -> Item:

@@ -17,6 +17,7 @@ from skillback.hosts import journal
 from skillback.index import forget, forgotten
 from skillback.index.database import Index, with_index
 from skillback.index.queries import Key
+from skillback.publish import tokens
 from skillback.stores import hook_log, queue
 from skillback.stores.learning import places
 from skillback.stores.learning.folder import Learning
@@ -116,6 +117,7 @@ def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
     learning = sorted(filter(os.path.isdir, (Learning(root).folder for root in projects)))
     kept += [f"A project's own feedback and proposals are untouched: {path}" for path in learning]
     markers.forget(None if choice.everything else [session for _, session in choice.sessions])
+    tokens.void_all()
     if choice.queued:
         queue.mark_processed(choice.queued, "discarded")
         kept.append(
