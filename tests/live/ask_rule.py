@@ -3,6 +3,7 @@
 usage: ask_rule.py HOST NODE_MODULES
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -25,7 +26,15 @@ def main(name, modules):
     stand_in.chmod(0o755)
     os.environ["PATH"] += f":{stand_in.parent}"
     write(HOME / ".bash_profile", f"PATH=$PATH:{stand_in.parent}\n")
-    skillback("install", "--yes")
+    files = [file["path"] for file in skillback("install", "--yes")["hosts"][0]["files"]]
+    (ours,) = (Path(path).read_text() for path in files if "skillback-reflect" in path)
+    (in_full,) = (line for line in ours.splitlines() if line.endswith(" --approve TOKEN"))
+    answer = subprocess.run(in_full, shell=True, capture_output=True, text=True).stderr[:30]
+    assert answer.startswith("error: ") and answer in json.dumps(answer), answer
+    # A host may end the session at its first refusal, so each spelling gets its own.
+    model.calls.append(host.shell(in_full))
+    subprocess.run(host.command, stdin=subprocess.DEVNULL, capture_output=True, timeout=240)
+    assert not model.calls and answer not in json.dumps(model.requests), "the skill's line ran"
     model.calls += map(host.shell, ("skillback triage --json", "skillback triage --approve 1f"))
     # With nobody to ask, a host refuses the call, and some then end with an error.
     subprocess.run(host.command, stdin=subprocess.DEVNULL, capture_output=True, timeout=240)

@@ -18,7 +18,7 @@ fi
 venv="$work/my tools"
 [ -d "$venv" ] || "${PYTHON:-python3}" -m venv "$venv"
 "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-  -c "$here/../../constraints.txt" "$here/../.."
+  -c "$here/../../constraints.txt" "$here/../..[mcp]"
 python=$("$venv/bin/python" -c 'import sys; print(sys.base_prefix)')
 
 failed=0
@@ -31,6 +31,12 @@ for host in "$@"; do
   rm -rf "${work:?}/homes/$host-adapt"
   "$here/sandbox.sh" "$work/homes/$host-adapt" "$python" "$venv" "$work/npm" "$here" -- \
     "$venv/bin/python" -B "$here/adapt.py" "$host" "$work/npm/node_modules" || failed=1
+  if [ "$host" = claude-code ]; then
+    rm -rf "${work:?}/homes/plugin"
+    checkout=$(cd "$here/../.." && pwd)
+    "$here/sandbox.sh" "$work/homes/plugin" "$checkout" "$python" "$venv" "$work/npm" -- \
+      "$venv/bin/python" -B "$here/plugin.py" "$checkout" "$work/npm/node_modules" || failed=1
+  fi
   [ "$host" != copilot ] || continue  # install writes it no rule
   rm -rf "${work:?}/homes/$host-ask"
   "$here/sandbox.sh" "$work/homes/$host-ask" "$python" "$venv" "$work/npm" "$here" -- \

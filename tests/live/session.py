@@ -189,9 +189,15 @@ def main(name, scope, modules):
     installed = skillback("install", "--yes", *(["--project"] if scope == "project" else []))
     assert [found["host"] for found in installed["hosts"]] == [name]
     host.after_install()
-    model.calls += [host.load, host.shell(STALE), host.shell(GOOD)]
+    files = [file["path"] for file in installed["hosts"][0]["files"]]
+    (ours,) = (Path(path) for path in files if "skillback-reflect" in path)
+    (schema,) = (line for line in ours.read_text().splitlines() if line.endswith(" --schema"))
+    model.calls += [host.shell(schema), host.load, host.shell(STALE), host.shell(GOOD)]
     run(*host.command)
     assert not model.calls, "the host stopped before the script did"
+    seen = json.dumps(model.requests)
+    assert "skillback-ledger" in seen, "the host does not list our skills"
+    assert "json-schema.org/draft/2020-12" in seen and "AgentFindings" in seen, "no schema came"
 
     queue = HOME / ".agents/lessons/queue.jsonl"
     wait_for("the queue", queue.exists)
@@ -211,7 +217,7 @@ def main(name, scope, modules):
     assert finding["sessions"] == [rows[0]["session_id"]] and GOOD in finding["replacement"], (
         finding
     )
-    print(f"{name}, {scope}: the hook fired, and the report shows the use and the stale flag")
+    print(f"{name}, {scope}: our skills are listed, the hook fired, and the stale flag is found")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from skillback.catalog.installers import Locks, in_front_matter
 from skillback.common.files import read_text
 from skillback.common.home import slashed
-from skillback.hosts.plugins import manifest
+from skillback.hosts.plugins import manifest, mapping
 from skillback.model.skills import Skill
 
 _PLUGIN_CACHE = re.compile(r"/plugins/cache/([^/]+)/([^/]+)/[^/]+(?:/|$)")
@@ -20,6 +20,7 @@ _WORKTREE_FOLDER = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/[^/]+(?=/)")
 _WORKTREE_LINK = re.compile(r"gitdir: *(.+?)[/\\]\.git[/\\]worktrees[/\\]")
 _PLUGIN_DEPTH = 3
 _SHARED = "repo:"
+OWN_COPY = "skillback-install"  # the metadata that marks a skill which `install` wrote
 
 
 def identify(folder: str) -> tuple[str, str]:
@@ -40,6 +41,8 @@ def shared_key(skill: Skill, locks: Locks) -> str | None:
     """The one key of all the copies that installers made of a repository's skill."""
     if skill.plugin:
         return None
+    if OWN_COPY in mapping(skill.fields.get("metadata")):
+        return f"{_SHARED}skillback/{os.path.basename(skill.folder)}"
     record = in_front_matter(skill) or locks.record(skill)
     if not record or not record.repo:
         return None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import TypeVar
 
 import click
@@ -15,6 +16,7 @@ from skillback.common.errors import SkillbackError
 from skillback.common.folders import data_folder, project_root
 from skillback.common.home import Home
 from skillback.common.text import count, listing
+from skillback.features.setup import own_skills
 from skillback.features.setup.changes import Change
 from skillback.features.setup.install import HostPlan, plan, still_needed
 from skillback.features.setup.program import cautions
@@ -42,11 +44,19 @@ def setup_options(function: F) -> F:
 @click.command()
 @setup_options
 @click.option("--adapt", is_flag=True, help="Also propose skills and record pushback in sessions.")
+@click.option("--no-skills", is_flag=True, help="Leave out, or remove, skillback's own skills.")
 def command(
-    hosts: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool, adapt: bool
+    hosts: tuple[str, ...],
+    project: bool,
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
+    adapt: bool,
+    no_skills: bool,
 ) -> None:
     """Add hooks to each host that is found, so that sessions are read before they expire.
 
+    It also adds five skills, with which your agent can run skillback for you.
     Your other settings stay as they are, and each file is backed up first.
 
     \b
@@ -55,7 +65,7 @@ def command(
       skillback install --host codex --project --yes
     """
     folder = chosen_project(project)
-    plans = plan(hosts, folder, extras=["adapt"] * adapt, removing=False)
+    plans = plan(hosts, folder, extras=["adapt"] * adapt, skills=not no_skills, removing=False)
     notes = [note for host in plans if host.changes and (note := still_needed(host.host, folder))]
     if any(host.changes for host in plans):
         notes.append("Sessions that are open now may need a restart. `skillback doctor` checks.")
@@ -85,6 +95,8 @@ def carry_out(
     changes = [change for host in plans for change in host.changes]
     if not as_json:
         _show(plans, unchanged, terms if changes else [], with_diff=dry_run)
+    for note in (note for host in plans for note in host.notes):
+        output.warn(note)
     backups: dict[str, str | None] = {}
     if changes and not dry_run:
         prompts.require_consent(f"Change {count(len(changes), 'file')}?", given=yes)
@@ -137,16 +149,33 @@ def _show(plans: list[HostPlan], unchanged: str, terms: list[str], *, with_diff:
         label = Styled(host.label.ljust(width), "bold")
         if not host.changes:
             output.say(label, Styled("skipped", "red") if host.problem else unchanged)
-        for change in host.changes:
-            output.say(label, f"{_action(change)} {shorten(change.path)}")
+        for line in _listed(host.changes):
+            output.say(label, line)
     if with_diff:
-        for change in (change for host in plans for change in host.changes):
+        changes = [change for host in plans for change in host.changes]
+        # Every host gets the same skills, so each is shown once.
+        skills = {(each.before, each.text): each for each in changes if _is_skill(each)}
+        for change in [*(each for each in changes if not _is_skill(each)), *skills.values()]:
             output.say()
             for line in change.diff(shorten(change.path)):
                 output.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
     if terms:
         output.say("\nWhat will be recorded:")
         _bullets(terms)
+
+
+def _listed(changes: list[Change]) -> Iterator[str]:
+    shorten = Home().shorten
+    for (action, is_skill), group in groupby(changes, lambda c: (_action(c), _is_skill(c))):
+        paths = [change.path for change in group]
+        if is_skill and len(paths) > 1:
+            yield f"{action} {len(paths)} skills in {shorten(os.path.commonpath(paths))}"
+        else:
+            yield from (f"{action} {shorten(path)}" for path in paths)
+
+
+def _is_skill(change: Change) -> bool:
+    return os.path.basename(change.path) == own_skills.FILE
 
 
 def _bullets(lines: list[str]) -> None:

@@ -38,8 +38,8 @@ SECTIONS: dict[str, dict[str, str]] = {
         "mcp": "Serve the report to an agent over MCP",
     },
     "Set up": {
-        "install": "Add hooks to your hosts, so that no session goes unread",
-        "uninstall": "Remove those hooks",
+        "install": "Add hooks and skillback's own skills to your hosts",
+        "uninstall": "Remove them again",
         "doctor": "Check that transcripts are read and hooks fire",
         "forget": "Erase a session, a project or everything",
         "hook": "What a host runs at each event",

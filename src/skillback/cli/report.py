@@ -40,7 +40,7 @@ def command(scope: Scope, as_json: bool, markdown: bool, unused: bool, check: bo
         if unused:
             fields["skills"] = [skill for skill in fields["skills"] if skill["state"] == "dormant"]
         print_json(fields)
-    elif not diagnosis.history.sessions:
+    elif not (diagnosis.history.sessions or diagnosis.findings):
         report_terminal.print_no_sessions(diagnosis)
     elif unused:
         renderer.print_unused(diagnosis)

@@ -20,7 +20,7 @@ def command(
     Example: skillback uninstall --host codex
     """
     plans = plan(hosts, chosen_project(project), extras=["adapt"] * adapt, removing=True)
-    plans = [host for host in plans if hosts or host.changes or host.problem]
+    plans = [host for host in plans if hosts or host.changes or host.problem or host.notes]
     if not plans and not as_json:
         elsewhere = "leave out --project" if project else "add --project in a project that has any"
         output.say(f"Nothing of skillback's is in these settings. For other hooks, {elsewhere}.")

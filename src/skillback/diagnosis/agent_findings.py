@@ -22,7 +22,7 @@ from skillback.diagnosis.reviewed import as_finding, text_version
 from skillback.index import reviews
 from skillback.index.database import with_index
 from skillback.model.findings import Finding
-from skillback.model.reviews import AgentFinding, AgentFindings, Review
+from skillback.model.reviews import NO_SESSION, AgentFinding, AgentFindings, Review
 from skillback.model.skills import Skill
 from skillback.privacy.scrub import scrub_secrets, scrub_text, secret_categories
 
@@ -33,6 +33,7 @@ MAX_BYTES = 2**20
 _WAY_OUT = "Nothing was kept. `skillback reflect --schema` prints the format."
 _FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")  # as a model writes JSON
 _SESSIONS_COMPARED = 12
+_SKILL_NAME = re.compile(r"\w[\w.:-]{0,127}")
 
 
 def findings_schema() -> dict[str, Any]:
@@ -128,9 +129,14 @@ def _review(
     under_review: Sequence[str],
     transcripts: Transcripts,
 ) -> Review:
+    said = replace(
+        said, unrecorded=not lead and (said.unrecorded or not diagnosis.history.sessions)
+    )
     skill = _skill(diagnosis, said, lead)
     used_in = [use.session for use in diagnosis.uses if use.skill_key == skill.key]
-    sessions = _sessions(diagnosis, said, lead, under_review, used_in)
+    sessions = (
+        [NO_SESSION] if said.unrecorded else _sessions(diagnosis, said, lead, under_review, used_in)
+    )
     compared = [*sessions, *under_review, *used_in[::-1][:_SESSIONS_COMPARED]]
     for field, text in texts_of(said).items():
         if why := transcripts.repeated_by(text, list(dict.fromkeys(compared)), skill):
@@ -153,7 +159,7 @@ def _review(
     return Review(
         id=lead.id if lead else digest(skill.key, said.pattern, words, length=8),
         skill_key=skill.key,
-        at=now().timestamp(),
+        at=(diagnosis.scope.window.now if said.unrecorded else now()).timestamp(),
         version=text_version(skill),
         line_text=scrub_secrets(lines[said.line - 1]) if said.line and skill.text else "",
         finding=kept,
@@ -166,7 +172,13 @@ def _skill(diagnosis: Diagnosis, said: AgentFinding, lead: Finding | None) -> Sk
     elif lead and said.skill == lead.skill:
         return lead.basis.skill
     else:
-        named = [health.skill for health in diagnosis.skills_named(said.skill)]
+        try:
+            named = [health.skill for health in diagnosis.skills_named(said.skill)]
+        except SkillbackError:
+            # A host whose transcripts we cannot read also has skills that we do not know.
+            if not (said.unrecorded and _SKILL_NAME.fullmatch(said.skill)):
+                raise
+            named = [Skill(key=f"name:{said.skill}", name=said.skill)]
     if lead and lead.basis.skill.key not in (skill.key for skill in named):
         raise SkillbackError(f"{lead.id} is about {lead.skill}, and not about {said.skill}.")
     return lead.basis.skill if lead else named[0]
@@ -185,6 +197,4 @@ def _sessions(
     sessions = said.sessions or (lead.sessions if lead else [])
     sessions = sessions or [session for session in under_review if session in used_in][-1:]
     sessions = sessions or list(under_review[-1:]) or used_in[-1:] or [row.id for row in rows[-1:]]
-    if not sessions:
-        raise SkillbackError("there is no session in the window for it to be about.")
     return list(dict.fromkeys(sessions))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from skillback.common.clock import instant
 from skillback.common.errors import SkillbackError
 from skillback.common.text import nearest
-from skillback.diagnosis.findings import findings_and_leads
+from skillback.diagnosis.findings import NEW_SKILL, findings_and_leads
 from skillback.diagnosis.history import History, load
 from skillback.diagnosis.pushback import Pushback, all_pushback
 from skillback.diagnosis.scope import Scope
@@ -105,7 +105,10 @@ def _health(history: History, findings: list[Finding], pushback: Counter[str]) -
         uses[use.skill_key] += 1
         blamed[use.skill_key] += use.blamed
     concerning = {finding.basis.skill.key for finding in findings if finding.status == "open"}
-    shown = [skill for skill in history.skills.values() if skill.scope or uses[skill.key]]
+    unrecorded = {r.skill_key for r in history.reviews if history.scope.holds_unrecorded(r)} - {
+        NEW_SKILL
+    }
+    shown = [s for s in history.skills.values() if s.scope or uses[s.key] or s.key in unrecorded]
     namesakes = Counter(skill.name for skill in shown)
     health = [
         SkillHealth(

@@ -108,6 +108,8 @@ def load(index: Index, scope: Scope) -> History:
             use.pushback += 1
         if in_scope(pushback.session, pushback.project):
             attributed.append((name, pushback, use.skill_key if use else ""))
+    for review in filter(scope.holds_unrecorded, agents_findings):
+        skills.setdefault(review.skill_key, Skill(key=review.skill_key, name=review.finding.skill))
     session_ids = {session for _, session in sessions}
     return History(
         scope,

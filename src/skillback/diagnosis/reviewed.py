@@ -46,7 +46,8 @@ def as_finding(review: Review, history: History, lead: Finding | None) -> Findin
     """None if no session of it is in the scope."""
     said = review.finding
     ended = {row.id: row.ended for row in history.sessions.values() if row.id in said.sessions}
-    if not ended:
+    last_seen = max(ended.values(), default=review.at)
+    if not (ended or history.scope.holds_unrecorded(review)):
         return None
     skill = history.skills.get(review.skill_key) or Skill(key=review.skill_key, name=said.skill)
     all_uses = [use for use in history.uses.values() if use.skill_key == skill.key]
@@ -54,7 +55,7 @@ def as_finding(review: Review, history: History, lead: Finding | None) -> Findin
     basis = Basis(
         skill=skill,
         cause=Cause(Kind.OTHER),
-        tally=Tally(len(ended), len(uses), len(all_uses), 0),
+        tally=Tally(len(ended) or 1, len(uses), len(all_uses), 0),
         signals=[],
         uses=uses,
         version=uses[-1].version if uses else None,
@@ -88,8 +89,8 @@ def as_finding(review: Review, history: History, lead: Finding | None) -> Findin
         location=location,
         replacement=None,
         status="dismissed" if review.id in history.dismissed else status,
-        cost=lead.cost if lead else Cost(len(ended), len(uses), 0, 0),
-        last_seen=lead.last_seen if lead else instant(max(ended.values())),
+        cost=lead.cost if lead else Cost(len(ended) or 1, len(uses), 0, 0),
+        last_seen=lead.last_seen if lead else instant(last_seen),
         basis=replace(basis, edits=[]),
     )
 

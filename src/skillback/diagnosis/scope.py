@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from skillback.common.clock import Window
+from skillback.common.clock import Window, instant
 from skillback.common.home import Home, slashed
 from skillback.index.database import index_path
+from skillback.model.reviews import NO_SESSION, Review
 
 
 class Scope(NamedTuple):
@@ -41,6 +42,12 @@ class Scope(NamedTuple):
             f"{slashed(path)}/".startswith(slashed(folder).rstrip("/") + "/")
             for path, folder in pairs
         )
+
+    def holds_unrecorded(self, review: Review) -> bool:
+        """Nothing says in which host, project or session that was, so any filter leaves it out."""
+        is_filtered = self.hosts or self.project or self.session
+        is_in_time = self.window.holds(instant(review.at))
+        return NO_SESSION in review.finding.sessions and is_in_time and not is_filtered
 
     def shown(self, path: str) -> str:
         """A path for JSON. The demo's own folder is gone by the time anyone reads it."""

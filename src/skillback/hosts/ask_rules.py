@@ -5,8 +5,10 @@ OpenCode's is in its plugin. We write none for Copilot CLI, Cursor or Kiro.
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+from collections.abc import Sequence
 
 from skillback.common.home import Home
 from skillback.hosts.dialect import dialect
@@ -16,9 +18,10 @@ Rule = tuple[tuple[str, ...], str]
 
 MARK = "# Written by `skillback install`. `skillback uninstall` removes it.\n"
 
-# Codex matches a prefix, so this covers the command as skillback prints it.
+# Codex matches a prefix, so there is a rule for the command as skillback prints it, and one for
+# how the installed skills spell it.
 _CODEX = """prefix_rule(
-    pattern = ["skillback", ["reflect", "triage"], "--approve"],
+    pattern = [{program}, ["reflect", "triage"], "--approve"],
     decision = "prompt",
     justification = "This sends an issue to GitHub.",
 )
@@ -42,11 +45,15 @@ def in_settings(host: str) -> list[Rule]:
     return [(("permissions", "ask"), f"{tool}(*skillback*--approve*)") for tool in tools]
 
 
-def own_file(host: str, home: Home, project: str | None) -> tuple[str, str] | None:
+def own_file(
+    host: str, home: Home, project: str | None, program: Sequence[str] = ()
+) -> tuple[str, str] | None:
     """The path and the text, for a host that reads its rules from a folder."""
     folder = os.path.dirname(dialect(host).settings_file(home, project))
     if host == "codex":
-        return os.path.join(folder, "rules", "skillback.rules"), MARK + _CODEX
+        spellings = filter(None, (["skillback"], list(program)))
+        rules = (_CODEX.format(program=json.dumps(s, ensure_ascii=False)[1:-1]) for s in spellings)
+        return os.path.join(folder, "rules", "skillback.rules"), MARK + "".join(rules)
     if host == "gemini" and not project:  # a project's policies rank below the user's
         return os.path.join(folder, "policies", "skillback.toml"), MARK + _GEMINI
     return None

@@ -31,6 +31,7 @@ Checks = Annotated[
     list[Annotated[str, Meta(pattern=r"\S", max_length=120)]],
     Meta(max_length=8),
 ]
+NO_SESSION = ""  # stands for the conversation of an `unrecorded` finding
 
 
 class AgentEval(Struct, forbid_unknown_fields=True):
@@ -59,6 +60,9 @@ class AgentFinding(Struct, kw_only=True, rename="camel", forbid_unknown_fields=T
         Annotated[int, Meta(ge=1)] | None, Meta(description="Of SKILL.md, front matter included.")
     ] = None
     sessions: Annotated[list[str], Meta(description="Default: the lead's, or the latest.")] = []
+    unrecorded: Annotated[
+        bool, Meta(description="It is from a conversation of which there is no transcript.")
+    ] = False
 
     def reworded(self, change: Callable[[str], str]) -> AgentFinding:
         """With every piece of the agent's own text changed."""

@@ -18,6 +18,7 @@ from skillback.diagnosis.strict import published_name, strict, withheld
 from skillback.features.reflect.subjects import Subject
 from skillback.hosts.registry import PACKAGES, host
 from skillback.model.findings import Finding
+from skillback.model.reviews import NO_SESSION
 from skillback.model.skills import Provenance
 from skillback.privacy.backstop import Scrubber
 from skillback.privacy.scrub import SECRET_CATEGORIES
@@ -46,12 +47,13 @@ class Review:
 
     @property
     def sessions(self) -> int:
-        return len(self.subject.sessions)
+        return len(self.subject.sessions) or self.corroborating
 
     @property
     def corroborating(self) -> int:
         """The sessions of the window that show one of the findings."""
-        return len({session for found in self.subject.findings for session in found.sessions})
+        shown = (found.sessions or [NO_SESSION] for found in self.subject.findings)
+        return len({session for sessions in shown for session in sessions})
 
     def refuse_secrets(self) -> None:
         if secrets := [name for name in sorted(self.redactions) if name in SECRET_CATEGORIES]:

@@ -38,7 +38,7 @@ def report(diagnosis: Diagnosis) -> Report:
 def headline(diagnosis: Diagnosis) -> str:
     sessions = count(len(diagnosis.history.sessions), "session")
     hosts = listing(summary.host_labels(diagnosis))
-    opening = f"{sessions} from {hosts}, {diagnosis.scope.window.label}."
+    opening = f"{sessions}{f' from {hosts}' * bool(hosts)}, {diagnosis.scope.window.label}."
     failing = sum(health.state == "concerning" for health in diagnosis.skills)
     if failing:
         return f"{opening} {count(failing, 'skill needs', 'skills need')} a fix."

@@ -84,6 +84,7 @@ class Draft:
     def __init__(self, project: str | None) -> None:
         self._project = project
         self.files: dict[str, Change] = {}
+        self.notes: list[str] = []  # what was left alone, though it is no failure
 
     def open(self, path: str, boundary: str) -> Change:
         if self._project and not is_inside(path, self._project):

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 
 from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
-from skillback.features.setup import hook_entries
+from skillback.features.setup import hook_entries, own_skills
 from skillback.features.setup.changes import Change, Draft, left_untouched
-from skillback.features.setup.program import program
+from skillback.features.setup.program import program, program_for_agents
 from skillback.hosts import ask_rules, registry
 from skillback.hosts.dialect import dialect, off_switch
 from skillback.hosts.plugins import read_object
@@ -32,6 +32,7 @@ class Target:
     project: str | None  # None for the user's own settings
     extras: Collection[str]
     removing: bool  # with extras, only those go
+    skills: bool = True
 
 
 @dataclass
@@ -40,6 +41,7 @@ class HostPlan:
     label: str
     changes: list[Change] = field(default_factory=list)
     problem: SkillbackError | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 def settings_of(draft: Draft, host: str, home: Home, project: str | None) -> Change:
@@ -68,7 +70,7 @@ def _hooks(draft: Draft, target: Target) -> None:
 
 
 def _ask_rule_file(draft: Draft, target: Target) -> None:
-    found = ask_rules.own_file(target.host, target.home, target.project)
+    found = ask_rules.own_file(target.host, target.home, target.project, program_for_agents())
     if found and not (target.removing and target.extras):
         path, text = found
         change = draft.open(path, _settings_folder(path))
@@ -86,7 +88,20 @@ def _adapt_switch(draft: Draft, target: Target) -> None:
         change.text = None if target.removing else json.dumps(fields) + "\n"
 
 
-STEPS: tuple[Callable[[Draft, Target], None], ...] = (_hooks, _ask_rule_file, _adapt_switch)
+def _skills(draft: Draft, target: Target) -> None:
+    """Into the host's own folder and no shared one, so that each host can be uninstalled alone."""
+    if not (target.removing and target.extras):
+        folder = _settings_folder(dialect(target.host).settings_file(target.home, target.project))
+        is_wanted = target.skills and not target.removing
+        own_skills.set_skills(draft, folder, program_for_agents() if is_wanted else None)
+
+
+STEPS: tuple[Callable[[Draft, Target], None], ...] = (
+    _hooks,
+    _ask_rule_file,
+    _adapt_switch,
+    _skills,
+)
 """Each opens files in the draft and sets their text, both to install and to remove."""
 
 
@@ -96,7 +111,12 @@ def is_present(host: str, home: Home) -> bool:
 
 
 def plan(
-    hosts: Sequence[str], project: str | None, *, extras: Collection[str] = (), removing: bool
+    hosts: Sequence[str],
+    project: str | None,
+    *,
+    extras: Collection[str] = (),
+    skills: bool = True,
+    removing: bool,
 ) -> list[HostPlan]:
     """With no hosts, those that are found. One host's bad file does not hold up the others."""
     home = Home()
@@ -112,9 +132,10 @@ def plan(
         earlier = deepcopy(draft.files)
         try:
             for step in STEPS:
-                step(draft, Target(host, home, project, extras, removing))
+                step(draft, Target(host, home, project, extras, removing, skills))
         except SkillbackError as error:
             this.problem, draft.files = error, earlier
+        this.notes, draft.notes = draft.notes, []
         this.changes = [change for path, change in draft.files.items() if path not in earlier]
     for this in plans:  # a file that hosts share is listed under the first
         latest = (draft.files[change.path] for change in this.changes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 import sysconfig
 
@@ -15,6 +16,13 @@ def program() -> list[str]:
             return [path]
     # Without -P, a `skillback` folder in the project would be run instead.
     return [sys.executable, "-P", "-m", "skillback"]
+
+
+def program_for_agents() -> list[str]:
+    """Codex applies no rule to a command whose first word is quoted, so `env` goes before one."""
+    words = program()
+    is_quoted = sys.platform != "win32" and shlex.quote(words[0]) != words[0]
+    return ["env", *words] if is_quoted and "=" not in words[0] else words
 
 
 def cautions() -> list[str]:

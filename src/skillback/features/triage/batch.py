@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from skillback.common.clock import Window, instant, rfc3339
+from skillback.common.config_reflect import is_our_own
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.strict import strict
@@ -215,7 +216,7 @@ def _lessons(
     filed = _filed_evidence(repo)
     found = []
     for finding in (*diagnosis.findings, *diagnosis.leads):
-        if finding.status != "open":
+        if finding.status != "open" or is_our_own(finding.skill):
             continue
         evidence = lessons.last_evidence(finding, diagnosis.history)
         is_given = finding.id in given

@@ -1,0 +1,69 @@
+"""Copying the skills that we ship into a host's folder, and taking them out again."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+
+import skillback
+from skillback.catalog.identity import OWN_COPY
+from skillback.common.digest import digest
+from skillback.common.errors import SkillbackError
+from skillback.common.files import read_text, unix_newlines
+from skillback.common.home import Home
+from skillback.features.setup.changes import Draft
+from skillback.hosts.dialect import shell_line
+from skillback.hosts.protocol import names_in
+
+FILE = "SKILL.md"
+SHIPPED = os.path.join(os.path.dirname(skillback.__file__), "plugin", "skills")
+_STAMP = re.compile(rf'^metadata:\n  {OWN_COPY}: "(\w+)"\n', re.MULTILINE)
+_COMMAND = re.compile(r"^skillback(?= )", re.MULTILINE)
+_IF_NOT_FOUND = re.compile(r"^If the command is not found, .*", re.MULTILINE)
+
+
+def set_skills(draft: Draft, host_folder: str, program: Sequence[str] | None) -> None:
+    """With no `program` to run, the skills go. What is not our own unedited copy stays."""
+    for name in names_in(SHIPPED):
+        if not name.startswith("skillback-"):
+            continue
+        path = os.path.join(host_folder, "skills", name, FILE)
+        if any(os.path.realpath(other) == os.path.realpath(path) for other in draft.files):
+            continue  # two hosts' folders are linked
+        try:
+            change = draft.open(path, host_folder)
+        except SkillbackError as error:
+            if program:
+                draft.notes.append(f"{error.message} That skill was not installed.")
+            continue
+        folder = os.path.dirname(path)
+        if _is_ours(change.text) or (change.text is None and _is_free(folder)):
+            change.text = _as_installed(name, program) if program else None
+        elif program or _STAMP.search(unix_newlines(change.text or "")):
+            draft.notes.append(
+                f"{Home().shorten(folder)} is another skill, or was edited: it is left as it is."
+            )
+
+
+def _as_installed(name: str, program: Sequence[str]) -> str:
+    """Each command names the program in full, since a host's PATH is often not the user's."""
+    text = _COMMAND.sub(lambda _: shell_line(program), read_text(os.path.join(SHIPPED, name, FILE)))
+    text = _IF_NOT_FOUND.sub(
+        "If the command is not found, ask the user to run `skillback install` again.", text
+    )
+    stamp = f'metadata:\n  {OWN_COPY}: "{digest(text)}"\n'
+    return text.replace("\n---\n", f"\n{stamp}---\n", 1)
+
+
+def _is_ours(text: str | None) -> bool:
+    """The stamp is a hash of the rest, so any release knows any other's copy, and an edit shows."""
+    text = unix_newlines(text or "")
+    stamp = _STAMP.search(text)
+    return stamp is not None and stamp[1] == digest(text.replace(stamp[0], "", 1))
+
+
+def _is_free(folder: str) -> bool:
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        return False
+    return all(name.startswith(".") for name in names_in(folder, or_none=True))
