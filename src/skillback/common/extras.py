@@ -59,6 +59,7 @@ def _source() -> tuple[str, bool]:
         origin = json.loads(_recorded("direct_url.json"))
         url, vcs = str(origin["url"]), origin.get("vcs_info")
         if vcs:
+            url = url.replace("file:///", "file://localhost/", 1)  # an older pip insists on a host
             url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
         inner = origin.get("subdirectory")
     except (ValueError, LookupError, TypeError):
