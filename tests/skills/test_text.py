@@ -6,6 +6,8 @@ import pytest
 import yaml
 
 import skillback
+from skillback.common.config import load
+from skillback.features.adapt.library import gather
 from skillback.features.setup.own_skills import SHIPPED
 from support.lessons import stale_flag, triage
 from support.shipped import NAMES, shipped
@@ -51,11 +53,23 @@ def test_each_comes_first_for_its_own_trigger_phrases(home):
 
 @pytest.mark.parametrize(
     "task",
-    ["fix the failing test in the checkout page", "add an index to the orders table", "commit"],
+    [
+        "fix the failing test in the checkout page",
+        "add an index to the orders table",
+        "open a pull request",
+    ],
 )
 def test_none_is_proposed_for_ordinary_work(home, task):
     asked = json.dumps({"task": task})
     assert home.run("suggest", "--jsonl", "--library", SHIPPED, stdin=asked).json["proposals"] == []
+
+
+def test_a_session_is_not_told_of_them_unasked(home):
+    home.skill("deploy", description="Deploys the shop.")
+    home.run("install", "--yes")
+    folder, config = str(home.project), load()
+    assert list(gather(folder, config, print, host="claude-code").entries) == ["deploy"]
+    assert set(gather(folder, config, print).entries) == {"deploy", *NAMES}
 
 
 def test_they_are_never_reviewed(home):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from skillback.analysis.ranking.build import build_index
 from skillback.catalog.catalog import Catalog
 from skillback.catalog.discovery import project_folders, skill_folders
+from skillback.common.config_reflect import is_our_own
 from skillback.common.errors import SkillbackError
 from skillback.common.files import is_inside
 from skillback.common.folders import project_root
@@ -86,7 +87,9 @@ def gather(
     if host:
         library.watched += _roots(host, folder)
         for skill in installed:
-            if not skill.is_listed and skill.name in library.entries:
+            # Nobody asked, so a session is not told of skillback's own skills.
+            is_left_out = not skill.is_listed or is_our_own(skill.name)
+            if is_left_out and skill.name in library.entries:
                 del library.entries[skill.name]
                 library.unlisted.add(skill.name)
     return library
