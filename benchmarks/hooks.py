@@ -156,12 +156,12 @@ def worst_ratio(times):
     for name, pairs in times.items():
         bare, hook = map(statistics.median, zip(*pairs, strict=True))
         worst = max(worst, hook / bare)
-        print(f"{name:32} {bare:14.1f} {hook:7.1f} {hook / bare:7.2f}")
+        print(f"{name:36} {bare:14.1f} {hook:7.1f} {hook / bare:7.2f}")
     return worst
 
 
 def main(data_folder=None):
-    print(f"{'Median CPU ms of ' + str(RUNS):32} python -c pass    hook   times")
+    print(f"{'Median CPU ms of ' + str(RUNS):36} python -c pass    hook   times")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         plain = worst_ratio(measure(Path(folder, "plain")))
         adapt = worst_ratio(measure_adapt(Path(folder, "adapt"), data_folder))

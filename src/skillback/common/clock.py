@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from skillback.common.light import NamedTuple
 
-_SPAN = re.compile(r"(\d{1,6})\s*([hdw])", re.IGNORECASE)
+_SPAN = r"(?i)(\d{1,6})\s*([hdw])"
 _HOURS = {"h": 1, "d": 24, "w": 24 * 7}
 _LOOSE = (  # compiled on first use, which a hook never reaches
     r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})"
@@ -64,7 +64,7 @@ def local_day(when: datetime) -> date:
 
 def parse_span(text: str) -> timedelta | None:
     """`12h`, `7d` or `2w`."""
-    match = _SPAN.fullmatch(text.strip())
+    match = re.fullmatch(_SPAN, text.strip())
     return timedelta(hours=int(match[1]) * _HOURS[match[2].lower()]) if match else None
 
 

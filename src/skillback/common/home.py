@@ -7,7 +7,7 @@ import re
 
 from skillback.common.folders import user_home
 
-_USUAL_HOME = re.compile(
+_USUAL_HOME = (  # compiled on first use, which a hook never reaches
     r"(?:(?:[A-Za-z]:|/mnt/[a-z]|/[a-z])?/Users/[^/]+|(?:/var|/usr)?/home/[^/]+|/root)(?=/|$)"
 )
 
@@ -37,7 +37,7 @@ class Home:
             return os.path.normpath(self.path + path[1:])
         if self.is_own or (path + "/").startswith(slashed(self.path) + "/"):
             return recorded
-        if old_home := _USUAL_HOME.match(path):
+        if old_home := re.match(_USUAL_HOME, path):
             return os.path.normpath(self.path + path[old_home.end() :])
         # The old home had an unusual name, so look for the longest tail that is here.
         parts = [part for part in path.split("/") if part not in ("", "..")]

@@ -29,15 +29,28 @@ _STAND_IN = (
     r"|(?<![a-z0-9])(?:your|replace|insert|example|change[_-]?(?:me|this))(?:[_ -]|$|[a-z]*+$)"
     r"|[_ -]here$|^(?:op|vault|env|file|keyring|arn):"
 )
+# Without a sign, `_STAND_IN` matches only by one of these. It takes a hook 2 ms to compile.
+_STAND_IN_WORDS = (
+    "xx",
+    "redacted",
+    "placeholder",
+    "your",
+    "replace",
+    "insert",
+    "example",
+    "change",
+)
 
 
 def is_placeholder(value: str) -> bool:
     """`$TOKEN`, `<your-key>`, `${{ secrets.X }}`, `****`, `true` and their like."""
+    is_plain = value.isascii() and value.isalnum()
+    may_match = not is_plain or any(word in value.lower() for word in _STAND_IN_WORDS)
     return (
         value.lower() in _NO_VALUE
         or len(set(value)) < 2
         or not any(map(str.isalnum, value))
-        or re.search(_STAND_IN, value) is not None
+        or (may_match and re.search(_STAND_IN, value) is not None)
     )
 
 

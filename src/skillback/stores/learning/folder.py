@@ -8,8 +8,7 @@ from datetime import datetime
 
 from skillback.common.clock import parse_instant
 from skillback.common.errors import SkillbackError
-from skillback.common.files import is_inside, make_folder, write_atomic
-from skillback.common.git import exclude
+from skillback.common.files import is_inside, make_folder, read_text, write_atomic
 from skillback.common.jsonl import append_jsonl, read_json, read_jsonl
 from skillback.common.locks import FileLock
 
@@ -103,11 +102,11 @@ class Learning:
             return
         make_folder(self.folder)
         if not self._has_our_ignore_file():  # theirs may be tracked, so it is not edited
+            from skillback.common.git import exclude
+
             exclude(self.project, f".claude/learning/{name}")
 
     def _has_our_ignore_file(self) -> bool:
-        from skillback.common.files import read_text
-
         try:
             text = read_text(os.path.join(self.folder, ".gitignore"), 2**16)
         except OSError:
