@@ -353,7 +353,8 @@ def test_the_step_that_made_a_script_work_is_the_line_to_add(home):
     session.shell("pip install tabulate").shell(f"python {script}", "done").save()
     finding = only_finding(home)
     assert finding["replacement"] == (
-        "1. Run `python scripts/run.py`.\n   Before `run.py`, run `pip install tabulate`."
+        "1. Run `python scripts/run.py`.\n"
+        "   If `tabulate` is missing, first run `pip install tabulate`."
     )
     assert finding["outcome"] == "Solved"
 

@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from skillback.analysis.detectors.broken_script import broken_script
 from skillback.analysis.detectors.call_template import call_template
+from skillback.analysis.detectors.code_sample import code_sample
 from skillback.analysis.detectors.dead_link import dead_link
 from skillback.analysis.detectors.gap import gap
 from skillback.analysis.detectors.missing_file import missing_file
 from skillback.analysis.detectors.missing_requirement import missing_requirement
 from skillback.analysis.detectors.plugin_hook import plugin_hook
+from skillback.analysis.detectors.replaced_word import replaced_word
 from skillback.analysis.detectors.stale_command import stale_command
 from skillback.analysis.detectors.unquoted_glob import unquoted_glob
 from skillback.analysis.error_texts import LOOKS_AROUND
@@ -24,9 +26,11 @@ from skillback.model.facts import Cause, Proof, Result, SignalRow
 DETECTORS: tuple[Detector, ...] = (
     stale_command,
     unquoted_glob,
+    replaced_word,
     missing_file,
     broken_script,
     missing_requirement,
+    code_sample,
     dead_link,
     call_template,
     plugin_hook,
@@ -79,6 +83,8 @@ def signature_of(cause: Cause, detail: str = "") -> str:
 
 
 def _blame(incident: Incident) -> tuple[Use, Evidence] | None:
+    if any(map(incident.is_being_written, incident.suspects)):
+        return None
     for use in incident.suspects:
         for detect in DETECTORS:
             if evidence := detect(incident, use):

@@ -25,12 +25,15 @@ _Q = r"""["'`‘’“”]?"""
 _NAME = r"([\w@][\w@./+-]{0,80})"
 _PATH = r"""([^\s"'`‘’:]*(?::[/\\][^\s"'`‘’:]*)?)"""
 _VARIABLE = r"\$?\b([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{4,})\b"
+_USUAL_BRANCH = r"[ '](?:origin/)?(main|master|develop)(?:\.\.|'|$)"
 _SHELL = r"^(?:\S*\b(?:ba|z|da)?sh(?:\.exe)?|\(eval\))"
 
 TEST_RESULTS = (
     Rule(Kind.CHECK, "fail", r"(?i)\b[1-9]\d* (?:tests? )?(?:failed|failing|fail\b|failures?)"),
     Rule(Kind.CHECK, "fail", r"^\s*(?:FAILED \S|FAILED \(|--- FAIL|FAIL[:\s]|test result: FAILED)"),
     Rule(Kind.CHECK, "assertion", r"AssertionError|[Aa]ssertion (?:`.*` )?failed"),
+    Rule(Kind.CHECK, " error", r"^=* ?(?:\d+ \w+, )*\d+ errors? in \d|^Interrupted: \d+ error"),
+    Rule(Kind.CHECK, "- hook id: "),
 )
 
 _OUTAGE = [
@@ -54,6 +57,7 @@ SHELL_ERRORS = (
     Rule(Kind.MISSING_PROGRAM, "command not found", rf"command not found: {_NAME}"),
     Rule(Kind.MISSING_PROGRAM, "not found", rf"(?:^|: ){_NAME}: (?:command )?not found\s*$"),
     Rule(Kind.MISSING_PROGRAM, "is not recognized as", rf"'{_NAME}' is not recognized as"),
+    Rule(Kind.CRASH, "env: ", r"env: \S+\\r\W*: No such file"),  # saved with Windows line ends
     Rule(Kind.MISSING_PROGRAM, "env: ", rf"env: {_Q}{_NAME}{_Q}: No such file"),
     Rule(Kind.MISSING_PROGRAM, "enoent", rf"spawn(?:Sync)? {_NAME} ENOENT"),
     Rule(Kind.MISSING_PROGRAM, "executable file not", rf'"{_NAME}": executable file not found'),
@@ -86,6 +90,9 @@ SHELL_ERRORS = (
     Rule(Kind.NO_UPSTREAM, "upstream", r"has no upstream branch|no upstream configured"),
     Rule(Kind.NO_REPOSITORY, "not a git repository"),
     *_any_of(Kind.NOT_LOGGED_IN, "auth login", "not logged in", "not authenticated"),
+    *_any_of(Kind.NOT_LOGGED_IN, "auth refresh", "unable to locate credentials", "must be logged in"),
+    Rule(Kind.NOT_LOGGED_IN, "login", r"(?i)\b(?:run|use|try)\W{1,3}(?:[\w-]+ ){1,3}login\b"),
+    *(Rule(Kind.NO_BRANCH, clue, _USUAL_BRANCH) for clue in ("ambiguous argument", "valid object name", "find remote ref", "invalid reference", "invalid upstream", "pathspec")),
     Rule(Kind.MISSING_FILE, "no such file", r"(?:can't open file|directory[:,](?: \w+)?) '([^']+)'"),
     Rule(Kind.MISSING_FILE, "no such file", rf"no such file or directory: {_PATH}"),
     Rule(Kind.MISSING_FILE, "no such file", rf"{_PATH}{_Q}: [Nn]o such file"),

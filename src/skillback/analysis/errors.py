@@ -78,6 +78,9 @@ class _Output:
             if position - start <= _MAX_LINE or found - start < _MAX_LINE // 2:
                 yield self.text[start : min(position, start + _MAX_LINE)]
 
+    def line_after(self, line: str) -> str:
+        return self.text.partition(line + "\n")[2][:_MAX_LINE].partition("\n")[0].strip()
+
     def first(self, rules: Iterable[Rule]) -> Problem | None:
         for rule in rules:
             if rule.clue in self.lower:
@@ -127,11 +130,17 @@ def explain(call: Call) -> Problem:
     if not never_ran and (problem := _wrong_word(output, ran, strict=False)):
         return problem
     problem = _with_culprit(known or Problem(Kind.OTHER, "", output.main_line()), ran, output.text)
+    may_be_a_report = problem.kind in (Kind.CRASH, Kind.MISSING_FILE) and problem.word is None
+    if may_be_a_report and _lists_findings(output):
+        return problem._replace(kind=Kind.CHECK)
     if problem.command is None or problem.kind not in (Kind.OTHER, Kind.BAD_USAGE):
         return problem
     if problem.command.program in texts.LOOKS_AROUND or not output.text.strip():
         return problem._replace(kind=Kind.PROBE)
-    if problem.kind is Kind.OTHER and (any(map(is_check, ran)) or _lists_findings(output)):
+    # A check's findings are about the project. An error that names its flag is about the call.
+    flags = {word.flag for word in problem.command.words if word.flag.startswith("--")}
+    is_checking = any(map(is_check, ran)) and flags.isdisjoint(_TOKEN.findall(problem.line))
+    if problem.kind is Kind.OTHER and (is_checking or _lists_findings(output)):
         return problem._replace(kind=Kind.CHECK)
     return problem
 
@@ -141,7 +150,7 @@ def hidden_problem(call: Call) -> Problem | None:
     if call.tool is not Tool.SHELL:
         return None
     hides = _HIDES_EXIT_CODE.search(call.target)
-    if not hides and "deprecated" not in call.output[:_EDGE_CHARACTERS]:
+    if not hides and "deprecated" not in call.output[:_EDGE_CHARACTERS].lower():
         return None
     output = _Output(call.output)
     known = output.first(_HIDDEN_ERRORS) if hides else None
@@ -174,11 +183,18 @@ def _only_shows_text(command: Command) -> bool:
     return command.program in texts.LOOKS_AROUND or command.shape in ("gh run view", "git show")
 
 
+def gave_a_verdict(call: Call) -> bool:
+    """Whether a check got as far as its results, so its command line was accepted."""
+    output = _Output(call.output)
+    return bool(output.first(texts.TEST_RESULTS)) or _lists_findings(output)
+
+
 def _lists_findings(output: _Output) -> bool:
     return bool(
         re.search(
             r"\b[1-9]\d* (?:problems?|issues?|violations?|findings?|errors|vulnerabilit)"
-            r'|"(?:findings|violations|issues)": *\[|^\S+:\d+:\d+:? |\bconflict',
+            r'|"(?:findings|violations|issues)": *\[|^\S+:\d+:\d+:? |\bconflict'
+            r"|validation failed|failed validation",
             output.lower,
             re.MULTILINE,
         )
@@ -229,7 +245,11 @@ def _wrong_word(output: _Output, ran: Iterable[Command], *, strict: bool) -> Pro
             is_loose = pattern is texts.SAYS_A_WORD_IS_WRONG and not found["noun"]
             if strict and (is_loose or found.start() > 60):
                 continue
-            if problem := _objected_word(line, found, ran, kind):
+            problem = _objected_word(line, found, ran, kind)
+            # Some programs end the line there, and give the word on the next.
+            if not problem and pattern is texts.NAMES_A_WRONG_WORD and len(line) < found.end() + 3:
+                problem = _objected_word(f"{line} {output.line_after(line)}", found, ran, kind)
+            if problem:
                 if problem.kind is not Kind.DEPRECATED or strict:
                     return problem
                 # The call failed. If the line is a mere warning, something else is the reason.

@@ -6,12 +6,13 @@ Prompts are made from the skill's own name and description, never from what a pe
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import Any
 
 from skillback.analysis.kinds import FROM_CONVERSATION, REQUIREMENTS, Kind
-from skillback.analysis.matching import has_placeholder
+from skillback.analysis.matching import has_placeholder, literal_parts
 from skillback.analysis.shell import base_name
 from skillback.analysis.wording import proposed_fix, summary
 from skillback.common.text import shorten
@@ -22,6 +23,7 @@ _ABOUT_TRIGGERS = (Kind.TRIGGER_MISS, Kind.FALSE_TRIGGER, Kind.UNCLEAR_ROUTING)
 _EXPECTED_WORD: dict[str, str] = {
     Kind.NO_REMOTE: "git remote",
     Kind.NO_UPSTREAM: "git push -u",
+    Kind.NO_BRANCH: "origin/HEAD",
     Kind.NO_REPOSITORY: "repository",
     Kind.NOT_LOGGED_IN: "log in",
     Kind.RELATIVE_PATH: "skills/",
@@ -119,7 +121,9 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         return [cause.subject], []
     if cause.documented and cause.corrected:
         right, wrong = _difference(cause.documented, cause.corrected)
-        return [right or program], [wrong] if wrong else []
+        is_kept = program.partition(" ")[0] in cause.corrected
+        fallback = program if is_kept and not (wrong and wrong in program) else ""
+        return [right or fallback or _longest_literal(cause.corrected)], [wrong] if wrong else []
     if cause.first:
         return [_literal_start(cause.first.split()) or program], []
     if cause.kind == Kind.MISSING_MODULE:
@@ -136,7 +140,7 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         return [cause.subject or program], []
     is_in_call = cause.subject and (cause.subject in cause.documented or not cause.in_text)
     if (is_in_call and cause.kind != Kind.PLUGIN_HOOK) or cause.kind == Kind.CRASH:
-        wrong = cause.subject or "error"
+        wrong = cause.subject or "Exit code"
         wanted = skill if wrong.endswith(program) or wrong in program else program
         return [wanted], [f"{wrong} " if wrong in cause.corrected else wrong]
     if cause.corrected:
@@ -152,10 +156,20 @@ def _difference(documented: str, corrected: str) -> tuple[str, str]:
     ]
     rights = (_phrase(new, first, last) for _, _, _, first, last in changes)
     wrongs = (_phrase(old, start, end) for _, start, end, _, _ in changes)
-    right = next((text for text in rights if text and text not in documented), "")
+    right, wrong = _only_in(corrected, documented, rights), _only_in(documented, corrected, wrongs)
+    if not right and not wrong:
+        right = _only_in(corrected, documented, literal_parts(corrected))  # as when quotes are new
+    return right, wrong
+
+
+def _only_in(text: str, other: str, phrases: Iterable[str]) -> str:
     # `--out` is also part of `--output`, unless a space ends it.
-    forms = (form for text in wrongs if text for form in (text, text + " "))
-    return right, next((form for form in forms if form in documented and form not in corrected), "")
+    forms = (form for phrase in phrases if phrase.strip() for form in (phrase, phrase + " "))
+    return next((form for form in forms if form in text and form not in other), "")
+
+
+def _longest_literal(command: str) -> str:
+    return max(literal_parts(command), key=len).strip()
 
 
 def _phrase(words: list[str], start: int, end: int) -> str:

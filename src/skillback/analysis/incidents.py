@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from skillback.analysis.errors import Problem
+from skillback.analysis.errors import Problem, gave_a_verdict, is_check
+from skillback.analysis.kinds import Kind
 from skillback.analysis.matching import Match, matches
-from skillback.analysis.reads import resolve
-from skillback.analysis.shell import Command, commands
+from skillback.analysis.reads import changed_files, resolve
+from skillback.analysis.shell import Command, base_name, commands
 from skillback.analysis.skill_text import SkillText
 from skillback.model.events import Call, Outcome, Tool
 from skillback.model.facts import Cause, Proof, UseRow
@@ -87,10 +88,26 @@ class Incident:
         return matches(use.texts, self.problem.command) if self.problem.command else []
 
     def working_commands(self) -> Iterator[tuple[Step, Command]]:
-        """The commands that then ran without an error."""
+        """The commands that then ran without an error, or were checks and gave their verdict."""
         for step in self.after:
             if step.worked:
                 yield from ((step, command) for command in step.commands if not command.guarded)
+            elif step.problem and step.problem.kind is Kind.CHECK and gave_a_verdict(step.call):
+                yield from ((step, command) for command in filter(is_check, step.commands))
+
+    def is_being_written(self, use: Use) -> bool:
+        """The file that broke is one of the skill's that the agent has only just changed."""
+        said = self.call.target + self.call.output
+        edits = (step for step in self.before if step.call.tool is Tool.EDIT and step.worked)
+        paths = (path for step in edits for path in changed_files(step.call, step.cwd))
+        return any(use.inside(path, "") and base_name(path) in said for path in paths)
+
+    def was_cured_by_an_edit(self, use: Use) -> bool:
+        """The same call worked once the project's files had changed, so they were at fault."""
+        repeat = self.repeat_that_worked()
+        between = self.after[: self.after.index(repeat)] if repeat else []
+        paths = [path for step in between for path in changed_files(step.call, step.cwd)]
+        return bool(paths) and not any(use.inside(path, "") for path in paths)
 
     def repeat_that_worked(self) -> Step | None:
         """The same call, once it worked."""

@@ -13,6 +13,7 @@ class Kind(StrEnum):
     SYNTAX = "syntax"
     UNQUOTED_GLOB = "unquoted-glob"
     DEPRECATED = "deprecated"
+    UNKNOWN_NAME = "unknown-name"
     MISSING_TASK = "missing-task"
     WRONG_PACKAGE_MANAGER = "wrong-package-manager"
     MISSING_PARAMETER = "missing-parameter"
@@ -33,6 +34,7 @@ class Kind(StrEnum):
     NO_REMOTE = "no-remote"
     NO_UPSTREAM = "no-upstream"
     NO_REPOSITORY = "no-repository"
+    NO_BRANCH = "no-branch"
     NOT_LOGGED_IN = "not-logged-in"
     IGNORED_PATH = "ignored-path"
 
@@ -71,6 +73,7 @@ REQUIREMENTS = frozenset(
 )
 PRECONDITIONS = frozenset(
     {Kind.NO_REMOTE, Kind.NO_UPSTREAM, Kind.NO_REPOSITORY, Kind.NOT_LOGGED_IN, Kind.IGNORED_PATH}
+    | {Kind.NO_BRANCH}
 )
 
 FROM_CONVERSATION = frozenset(

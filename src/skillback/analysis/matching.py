@@ -54,6 +54,10 @@ def has_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.search(text))
 
 
+def literal_parts(text: str) -> list[str]:
+    return _PLACEHOLDER.split(text)
+
+
 def fits(documented: str, actual: str) -> bool:
     """Whether a word of a call is this word of a skill, filled in or with a longer path."""
     documented, actual = slashed(documented), slashed(actual)

@@ -24,6 +24,7 @@ from skillback.privacy.scrub import scrub_secrets
 _PLAIN_VALUE = re.compile(
     r"[A-Za-z][a-z]{0,11}(?:[-_,.]?[A-Za-z][a-z]{0,11}){0,3}\d{0,2}|\d{1,4}|HEAD"
 )
+_FILE_NAME = re.compile(r"\w\.[a-z]{2,4}$")
 _RELATIVE_PATH = re.compile(r"(?:\./)?\w[\w.-]*(?:/[\w.-]+){0,5}")
 
 
@@ -62,6 +63,10 @@ def splices(incident: Incident, match: Match, worked: Command) -> list[Splice]:
             place = documented.words[max(earlier, default=documented.head)].end
             text = " ".join(_shown(incident, match, word, None) for word in added)
             extras.append(Splice(place, place, " " + text))
+    # The skill's own word cannot give way to a value that we do not show.
+    text = match.text.text
+    if any(new == "<value>" and not has_placeholder(text[a:b]) for a, b, new in changes):
+        return []
     # What the agent added elsewhere is its own business, unless nothing else took the word's place.
     return changes if any(change.text for change in changes) else changes + extras
 
@@ -100,9 +105,14 @@ def _comparable(word: Word, paths_matter: bool) -> str:
 def _word_for_word(
     incident: Incident, match: Match, gone: list[int], added: list[Word]
 ) -> Iterable[Splice]:
+    failed = incident.problem.command
+    assert failed is not None
     for index, word in zip(gone, added, strict=True):
         documented = match.documented.words[match.pairs[index]]
         is_filled = has_placeholder(documented.text) and not documented.flag and not word.flag
+        is_filled |= bool(
+            _FILE_NAME.search(documented.text) and index > failed.head and not word.flag
+        )
         if not is_filled or index == incident.problem.word:
             yield Splice(documented.start, documented.end, _shown(incident, match, word, index))
 

@@ -39,6 +39,12 @@ _BAD_EXAMPLE = re.compile(
     r"(?: (?:do|use|run) this| way| example)?[*_ ]*(?:$|[:(-]))",
     re.IGNORECASE,
 )
+_FORESEES = re.compile(
+    r"\b(?:if|when) (?:\S+ ){0,4}(?:fails?|errors?|missing|none|not|no|exists?|available|has)\b"
+    r"|\b(?:check|see|test|detect) (?:for|if|whether)\b|\botherwise\b|\bfall(?:s| )? ?back"
+    r"|\bequivalent\b",
+    re.IGNORECASE,
+)
 _END_OF_PROSE_COMMAND = re.compile(r"[.,;:!?)](?:\s|$)|\s(?:and|then|to|which|so|if)\s|\s\(|$")
 
 
@@ -95,7 +101,15 @@ class SkillText:
         return [*found, Code(opened, len(self.text), kind)] if fence else found
 
     def code_at(self, offset: int) -> Code | None:
-        return next((code for code in self.code if code.start <= offset < code.end), None)
+        index = bisect_right(self.code, offset, key=lambda code: code.start) - 1
+        return self.code[index] if index >= 0 and offset < self.code[index].end else None
+
+    def foresees_failure(self, offset: int) -> bool:
+        """Whether this step is there to find something out, or the text allows for its failure."""
+        index = self.line_at(offset).index
+        code = self.code_at(offset)
+        last = self.line_at(code.end).index if code and code.end - offset < 200 else index
+        return bool(_FORESEES.search(" ".join(self.lines[max(index - 2, 0) : last + 3])[:2000]))
 
     def commands(self, program: str) -> list[Command]:
         """The commands that run this program, other than those shown as what not to do."""

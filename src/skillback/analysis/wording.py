@@ -70,6 +70,11 @@ _WORDS: dict[str, Words] = {
         "Replace {subject} with what the warning recommends.",
         "Do not use {both}: it is deprecated.",
     ),
+    Kind.UNKNOWN_NAME: Words(
+        STALE,
+        "its code sample uses {subject}, which the library does not have",
+        "Replace {subject} in the sample, or say which version of the library it needs.",
+    ),
     Kind.MISSING_TASK: Words(
         STALE,
         "the project has no {subject} task for {call}",
@@ -167,6 +172,12 @@ _WORDS: dict[str, Words] = {
         "Say that this works only inside a git repository.",
         "This works only inside a git repository.",
     ),
+    Kind.NO_BRANCH: Words(
+        UNSTATED,
+        "{call} assumes a branch named {subject}",
+        "Have the agent look up the default branch.",
+        "The default branch may not be {subject}: `git rev-parse --abbrev-ref origin/HEAD` tells.",
+    ),
     Kind.NOT_LOGGED_IN: Words(
         UNSTATED,
         "{call} needs a login",
@@ -192,8 +203,8 @@ _WORDS: dict[str, Words] = {
     ),
     Kind.OTHER: Words(
         BROKEN,
-        "{call} keeps failing with one error",
-        "Fix {call}, or say what it needs beforehand.",
+        "{call} ends in an error",
+        "Say what {call} needs beforehand, or what to do when it fails.",
     ),
     Kind.PUSHBACK: Words(
         STALE,
@@ -234,7 +245,7 @@ _WORDS: dict[str, Words] = {
 
 _NEUTRAL_SUBJECT = {
     Kind.BAD_VALUE: "a value",
-    Kind.MISSING_FILE: "a file that it reads",
+    Kind.MISSING_FILE: "the missing file",
     Kind.MISSING_VARIABLE: "a variable",
     Kind.UNQUOTED_GLOB: "pattern",
 }
@@ -252,6 +263,12 @@ def pattern_of(cause: Cause) -> tuple[str, str]:
 def summary(cause: Cause) -> str:
     if cause.kind == Kind.MISSING_ARGUMENT and cause.subject:
         return _fill("{call} requires {subject}", cause)
+    if cause.kind == Kind.OTHER and cause.first:
+        return f"{_fill('{call}', cause)} fails unless {_code(cause.first)} runs first"
+    if cause.kind == Kind.OTHER and cause.corrected:
+        return _fill("{call} fails in the form that the agent tries first", cause)
+    if cause.kind == Kind.MISSING_FILE and not cause.subject:
+        return _fill("{call} looks for a file that does not exist", cause)
     if (
         cause.kind == Kind.MISSING_FILE
         and cause.shape
@@ -297,8 +314,10 @@ def proposed_fix(cause: Cause) -> str:
             pairs = (f"{_code(line.text)} to {_code(line.new or 'nothing')}" for line in changes)
             return f"Change {'; '.join(pairs)}."
         return f"Change {_code(cause.documented)} to {_code(cause.corrected)}."
-    if (line := added_line(cause)) and (cause.first or cause.corrected):
+    if (line := added_line(cause)) and (cause.first or cause.corrected or not cause.in_text):
         return f"Add this line: {line}"
+    if cause.kind == Kind.OTHER and cause.in_text:
+        return _fill("Fix {call}, or say what it needs beforehand.", cause)
     return _fill(_words(cause).fix, cause)
 
 
@@ -306,6 +325,8 @@ def added_line(cause: Cause) -> str:
     """The line that would prevent the error, or nothing if no one line would."""
     if cause.in_text and cause.corrected:
         return ""
+    if cause.first and cause.kind in (Kind.MISSING_PROGRAM, Kind.MISSING_MODULE) and cause.subject:
+        return f"If {_code(cause.subject)} is missing, first run {_code(cause.first)}."
     if cause.first:
         return f"Before {_code(cause.shape) if cause.shape else 'this'}, run {_code(cause.first)}."
     line = _fill(_words(cause).line, cause)

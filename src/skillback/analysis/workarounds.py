@@ -25,15 +25,29 @@ _UNSAFE = re.compile(
     r"|\b(?:git|rm|docker|npm|kubectl|helm)\b[^|&;]*\s-(?:r?f|D)\b|\bcurl\b[^|&;]*\s-\w*k\b"
     r"|\bgit commit\b[^|&;]*\s-n\b"
 )
+_SAFEGUARD = re.compile(r"--(?:dry-?run|strict|check|verify|frozen|locked|read-?only)[\w-]*")
 _ONLY_ASKS = frozenset(
-    {"--help", "-h", "help", "--version", "-V", "version", "--dry-run", "--list", "--usage"}
+    {
+        "--help",
+        "-help",
+        "-h",
+        "help",
+        "--version",
+        "-V",
+        "version",
+        "--dry-run",
+        "--list",
+        "--usage",
+    }
 )
 _ONLY_READS = frozenset({"status", "list", "ls", "show", "info", "log", "current", "history"})
 _SETS_UP = re.compile(
     r"\b(?:install|add|sync|ci|i|build|generate|init|setup|bootstrap|login|export|source|activate"
     r"|chmod|mkdir|fetch|pull|up|start|unlock|migrate|prepare|configure|download)\b"
 )
-_INSTALLS = re.compile(r"\b(?:install|add)\b")
+_INSTALLS = ("install", "add", "i")
+_PACKAGE = re.compile(r"(?:@[\w-]+/)?[A-Za-z][\w-]{1,30}")
+_SWITCH_VALUES = ("0", "1", "true", "false", "utf-8", "utf8", ".")
 _NEEDED_RESEMBLANCE = 0.5
 
 
@@ -56,7 +70,23 @@ def corrected_call(incident: Incident) -> Workaround | None:
     if not scored:
         return None
     _, step, command = max(scored, key=lambda found: found[0])
-    return Workaround(step, command, _adds_risk(incident, step))
+    added = [word for word in command.words if word.flag and word.text not in failed.texts]
+    is_unguarded = not added and any(
+        _SAFEGUARD.fullmatch(word.flag) and word.text not in command.texts for word in failed.words
+    )
+    return Workaround(step, command, is_unguarded or adds_risk(incident, step))
+
+
+def new_variable(incident: Incident, repeat: Step) -> str:
+    """The export of a variable that the same call was given when it worked."""
+    failed = incident.problem.command
+    for command in repeat.commands:
+        if failed and command.program == failed.program:
+            for text in command.texts[: command.head]:
+                name, equals, value = text.partition("=")
+                if equals and name.isidentifier() and name not in incident.call.target:
+                    return f"export {text if value in _SWITCH_VALUES else name + '=<value>'}"
+    return ""
 
 
 def preparation(incident: Incident, repeat: Step) -> Workaround | None:
@@ -78,7 +108,7 @@ def preparation(incident: Incident, repeat: Step) -> Workaround | None:
     advised = [found for found in others if " ".join(found[1].texts[:2]) in incident.call.output]
     usual = [found for found in others if _SETS_UP.search(" ".join(found[1].texts[:4]))]
     for step, command in (named or advised or usual or (others if len(others) == 1 else []))[-1:]:
-        return Workaround(step, command, _adds_risk(incident, step))
+        return Workaround(step, command, adds_risk(incident, step))
     return None
 
 
@@ -87,7 +117,7 @@ def value_free(command: Command, incident: Incident, use: Use) -> str:
     match = next(iter(matches(use.texts, command)), None)
     subject = incident.problem.subject if incident.problem.kind in REQUIREMENTS else ""
     subcommands = _subcommands(command, incident.prompt)
-    is_install = _INSTALLS.search(" ".join(command.texts[:4]))
+    package = _package(command, incident) if subject else ""
     shown: list[str] = []
     for position, word in enumerate(command.words):
         if match and not word.flag and (told := match.word_for(position)):
@@ -101,15 +131,24 @@ def value_free(command: Command, incident: Incident, use: Use) -> str:
                 re.fullmatch(r"\.?/?[\w-]+(?:/[\w.-]+){0,3}", word.raw) and word.raw[0] != "/"
             )
             shown.append(word.raw if in_project else base_name(word.text))
-        elif (
-            word.text in (*subcommands, subject, "+x", "requirements.txt")
-            or (is_install and subject and subject.lower() in word.text.lower()[: len(subject) + 8])
-            or has_word(use.text.text, word.text)
+        elif word.text in (*subcommands, subject, package, "+x", "requirements.txt") or has_word(
+            use.text.text, word.text
         ):
             shown.append(word.raw)
         elif shown[-1] != "<value>":
             shown.append("<value>")
     return " ".join(shown)
+
+
+def _package(command: Command, incident: Incident) -> str:
+    """What an install command fetches to supply the missing thing, which may have another name."""
+    verb = next((at for at, text in enumerate(command.texts[:5]) if text in _INSTALLS), None)
+    if verb is None:
+        return ""
+    names = [text for text in command.texts[verb + 1 :] if _PACKAGE.fullmatch(text)]
+    alike = [name for name in names if incident.problem.subject.lower() in name.lower()]
+    only = names if len(names) == 1 and names[0] not in incident.prompt else []
+    return next(iter(alike or only), "")
 
 
 def _subcommands(command: Command, prompt: str) -> list[str]:
@@ -123,7 +162,7 @@ def has_word(text: str, word: str) -> bool:
     return word in text and bool(re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text))
 
 
-def _adds_risk(incident: Incident, step: Step) -> bool:
+def adds_risk(incident: Incident, step: Step) -> bool:
     already = {risk.strip() for risk in _UNSAFE.findall(incident.call.target[:2000])}
     return any(risk.strip() not in already for risk in _UNSAFE.findall(step.call.target[:2000]))
 
@@ -145,7 +184,8 @@ def _resemblance(incident: Incident, failed: Command, command: Command) -> float
     if problem.kind in (Kind.UNKNOWN_COMMAND, Kind.MISSING_TASK):
         return _resemblance_of_other_subcommand(incident, failed, command)
     suggested = any(has_word(problem.line, text) for text in added)
-    if command.leading_words[: len(failed.leading_words)] != failed.leading_words and not suggested:
+    is_same_job = command.shape == failed.shape and set(failed.leading_words) <= set(new)
+    if not is_same_job and not suggested:
         return 0
     return 0.5 + SequenceMatcher(None, old, new).ratio() / 2 + suggested / 2
 

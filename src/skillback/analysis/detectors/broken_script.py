@@ -6,23 +6,33 @@ import re
 
 from msgspec.structs import replace
 
-from skillback.analysis.detectors.causes import documented_cause, shape_of, with_preparation
+from skillback.analysis.detectors.causes import (
+    documented_cause,
+    shape_of,
+    with_preparation,
+    with_rewrite,
+)
 from skillback.analysis.errors import is_check
 from skillback.analysis.incidents import Evidence, Incident, Use
 from skillback.analysis.kinds import PRECONDITIONS, REQUIREMENTS, Kind
 from skillback.analysis.matching import Match, has_placeholder
 from skillback.analysis.reads import changed_files, resolve
 from skillback.analysis.shell import Command, base_name
+from skillback.analysis.workarounds import corrected_call
 from skillback.model.facts import Cause, Proof
 
 # Exceptions that come from a mistake in the code, whatever the input.
 _BUGS = frozenset(
     {"AttributeError", "ImportError", "IndentationError", "NameError", "ReferenceError"}
     | {"SyntaxError", "TypeError", "UnboundLocalError", "KeyError", "IndexError", ""}
+    | {"UnicodeEncodeError"}
 )
 _INNER_ERRORS = (Kind.UNKNOWN_FLAG, Kind.SYNTAX, Kind.DEAD_LINK, Kind.IGNORED_PATH)
-_FRAME = re.compile(r'File "([^"]+)", line|\bat (?:.*\()?(?:file://)?(\S+?):\d+:\d+')
-_LIBRARY = re.compile(r"site-packages|dist-packages|node_modules|[/\\]lib[/\\]python|^node:|^<")
+_MAY_BE_THE_INPUT = (Kind.CRASH, Kind.OTHER, Kind.MISSING_FILE)
+_FRAME = re.compile(r'File "([^"]+)", line|^\s+at (?:[^(\n]*\()?(?:file://)?(\S+?):\d+:\d+', re.M)
+_LIBRARY = re.compile(
+    r"site-packages|dist-packages|node_modules|[/\\]lib[/\\]python|\\Lib\\|^node:|^<"
+)
 
 
 def broken_script(incident: Incident, use: Use) -> Evidence | None:
@@ -52,7 +62,11 @@ def broken_script(incident: Incident, use: Use) -> Evidence | None:
         cause = replace(cause, kind=Kind.OTHER, subject="")
     elif problem.kind is Kind.NOT_EXECUTABLE:
         cause = replace(cause, subject="")
+        if not incident.repeat_that_worked() and (fix := corrected_call(incident)):
+            return Evidence(with_rewrite(cause, incident, found, fix), proof, fix.step)
     evidence = with_preparation(cause, incident, use, proof)
+    if problem.kind in _MAY_BE_THE_INPUT and incident.was_cured_by_an_edit(use):
+        return evidence._replace(proof=Proof.REVIEW)
     if evidence.fix and not _script_was_edited(incident, use):
         # The same script worked later, so it is sound and at most a step is missing.
         if not (evidence.cause.first or evidence.cause.unsafe):

@@ -9,7 +9,13 @@ from skillback.analysis.kinds import Kind
 from skillback.analysis.matching import Match
 from skillback.analysis.rewrite import applied, changed_lines, splices
 from skillback.analysis.skill_text import SkillText
-from skillback.analysis.workarounds import Workaround, preparation, value_free
+from skillback.analysis.workarounds import (
+    Workaround,
+    adds_risk,
+    new_variable,
+    preparation,
+    value_free,
+)
 from skillback.common.text import shorten
 from skillback.model.facts import Cause, Proof
 from skillback.privacy.scrub import scrub_secrets
@@ -78,6 +84,11 @@ def with_preparation(cause: Cause, incident: Incident, use: Use, proof: Proof) -
     """The evidence, with the step after which the same call worked, if there was one."""
     repeat = incident.repeat_that_worked()
     step = preparation(incident, repeat) if repeat else None
+    if repeat and step is None and (export := new_variable(incident, repeat)):
+        unsafe = adds_risk(incident, repeat)
+        return Evidence(
+            replace(cause, first="" if unsafe else export, unsafe=unsafe), proof, repeat
+        )
     if step is None:
         return Evidence(cause, proof, repeat)
     first = "" if step.unsafe else value_free(step.command, incident, use)

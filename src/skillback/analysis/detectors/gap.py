@@ -19,9 +19,14 @@ _NOT_A_GAP = HARMLESS | {Kind.MISSING_FILE, Kind.CRASH, Kind.SYNTAX, Kind.PLUGIN
 _NAMED = frozenset(
     {Kind.UNKNOWN_FLAG, Kind.UNKNOWN_COMMAND, Kind.MISSING_ARGUMENT, Kind.DEPRECATED}
     | {Kind.MISSING_PARAMETER, Kind.UNKNOWN_PARAMETER, Kind.BAD_PARAMETER, Kind.MISSING_TOOL}
-    | {Kind.MISSING_PROGRAM, Kind.MISSING_TASK, Kind.WRONG_PACKAGE_MANAGER}
+    | {Kind.MISSING_PROGRAM, Kind.MISSING_TASK, Kind.WRONG_PACKAGE_MANAGER, Kind.NO_BRANCH}
 )
 _NAMED_IF_ASKED_FOR = (Kind.MISSING_MODULE, Kind.MISSING_VARIABLE)
+# No skill means these to happen, whatever it says about failure.
+_MALFORMED = frozenset(
+    {Kind.UNKNOWN_FLAG, Kind.UNKNOWN_COMMAND, Kind.BAD_VALUE, Kind.MISSING_ARGUMENT, Kind.BAD_USAGE}
+    | {Kind.MISSING_PARAMETER, Kind.UNKNOWN_PARAMETER, Kind.BAD_PARAMETER, Kind.UNQUOTED_GLOB}
+)
 
 
 def gap(incident: Incident, use: Use) -> Evidence | None:
@@ -31,7 +36,7 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     if problem.subject and has_word(incident.prompt, problem.subject):
         return None  # the person asked for it
     place = _where_the_step_is_asked_for(incident, use)
-    if place is None and incident.late:
+    if (place is None and incident.late) or incident.was_cured_by_an_edit(use):
         return None
     is_named = problem.kind in _NAMED or (place and problem.kind in _NAMED_IF_ASKED_FOR)
     subject = problem.subject if is_named else ""
@@ -40,13 +45,19 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     if place:
         cause = replace(cause, file=place[0].file, lines=(place[0].line_at(place[1]),))
     evidence = with_preparation(cause, incident, use, Proof.REVIEW)
-    if evidence.fix is None and (fix := corrected_call(incident)):
-        corrected = "" if fix.unsafe else scrub_secrets(value_free(fix.command, incident, use))
+    has_remedy = bool(evidence.cause.first or evidence.cause.unsafe)
+    if command and evidence.fix is None and (fix := corrected_call(incident)):
+        before, after = (value_free(ran, incident, use) for ran in (command, fix.command))
+        # Another value for the same call is no lesson, unless the first was the skill's own.
+        has_remedy = before != after
+        says_more = not set(after.split()) <= {*before.split(), "<value>"} or "<value>" not in after
+        corrected = scrub_secrets(after) if has_remedy and says_more and not fix.unsafe else ""
         cause = replace(cause, corrected=corrected, unsafe=fix.unsafe)
         evidence = Evidence(cause, Proof.REVIEW, fix.step)
-    cause = evidence.cause
+    is_malformed = problem.kind in _MALFORMED
+    if place and not is_malformed and place[0].foresees_failure(place[1]):
+        return evidence
     is_understood = problem.kind is not Kind.OTHER
-    has_remedy = bool(cause.corrected or cause.first or cause.unsafe)
     # A tool call is corrected in its arguments, so it looks like a plain repeat.
     has_remedy |= command is None and evidence.fix is not None and is_understood
     if place and has_remedy and is_understood:

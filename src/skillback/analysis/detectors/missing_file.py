@@ -70,6 +70,12 @@ def _missing_script(incident: Incident, use: Use) -> Evidence | None:
     )
 
 
+def _are_alike(old: str, new: str) -> bool:
+    """Moved or renamed. A shared folder and ending alone make any two paths look alike."""
+    first, second = (base_name(path).lower().rpartition(".")[0] for path in (old, new))
+    return first in second or second in first or SequenceMatcher(None, first, second).ratio() > 0.6
+
+
 def _missing_reference(incident: Incident, use: Use) -> Evidence | None:
     """The skill links to a file of its own that it does not ship."""
     command, cwd = incident.problem.command, incident.step.cwd
@@ -96,8 +102,8 @@ def _missing_reference(incident: Incident, use: Use) -> Evidence | None:
             other = use.inside(read.path, step.cwd)
             if other is None and read.path.endswith("/" + name):
                 return None  # it is a file of the project, and the agent looked in the wrong place
-            is_new = other and not use.first_mention(other)
-            if other and is_new and SequenceMatcher(None, name, other).ratio() > 0.6:
+            is_new = other and text.text.count(other) == text.text.count(name) * (other in name)
+            if other and is_new and _are_alike(name, other):
                 changes = [Splice(at, at + len(name), other) for at in text.mentions(name)]
                 cause = replace(cause, lines=changed_lines(text, changes), corrected=other)
                 return Evidence(cause, Proof.CONFIRMED, step)

@@ -12,9 +12,10 @@ from skillback.analysis.detectors.causes import (
     with_preparation,
     with_rewrite,
 )
-from skillback.analysis.incidents import Evidence, Incident, Use
+from skillback.analysis.incidents import Evidence, Incident, Step, Use
 from skillback.analysis.kinds import PRECONDITIONS, Kind
 from skillback.analysis.matching import Match
+from skillback.analysis.rewrite import Splice, changed_lines
 from skillback.analysis.workarounds import corrected_call
 from skillback.model.facts import Proof
 
@@ -36,7 +37,10 @@ def missing_requirement(incident: Incident, use: Use) -> Evidence | None:
         return None
     if kind in PRECONDITIONS:
         cause = replace(documented_cause(incident, use, found[0]), in_text=False)
-        return with_preparation(cause, incident, use, Proof.TWO_SESSIONS)
+        is_foreseen = found[0].text.foresees_failure(found[0].documented.words[0].start)
+        return with_preparation(
+            cause, incident, use, Proof.REVIEW if is_foreseen else Proof.TWO_SESSIONS
+        )
     if not _is_needed_by(incident, found[0]):
         return None
     cause = documented_cause(incident, use, found[0])
@@ -44,7 +48,7 @@ def missing_requirement(incident: Incident, use: Use) -> Evidence | None:
         return with_preparation(replace(cause, subject=""), incident, use, Proof.TWO_SESSIONS)
     if kind is Kind.MISSING_PROGRAM:
         cause = replace(cause, shape="")
-    if _is_declared(use, cause.subject):
+    if is_declared(use, cause.subject):
         return with_preparation(cause, incident, use, Proof.REVIEW)
     if not incident.repeat_that_worked() and (fix := corrected_call(incident)):
         return Evidence(with_rewrite(cause, incident, found[:1], fix), Proof.LIKELY, fix.step)
@@ -82,15 +86,38 @@ def _named_in_the_text(incident: Incident, use: Use) -> Evidence | None:
             ):
                 cause = replace(cause_at(incident, use, text, offset), shape="", documented=short)
                 server = name.split("__")[1] if name.count("__") > 1 else short
-                is_declared = kind is Kind.MISSING_TOOL and _is_declared(use, server)
+                is_known = kind is Kind.MISSING_TOOL and is_declared(use, server)
                 is_optional = re.search(r"(?i)\bif (?:\w+ ){0,3}(?:available|installed)", line)
-                if is_declared or is_optional or incident.repeat_that_worked():
+                # A call for another agent looks like a repeat, since the two have no target.
+                came_back = kind is not Kind.MISSING_AGENT and incident.repeat_that_worked()
+                if is_known or is_optional or came_back:
                     return Evidence(cause, Proof.REVIEW)
-                return Evidence(cause, Proof.LIKELY)
+                new, step = _present_name(incident)
+                if new and not text.mentions(new) and (places := text.mentions(name)):
+                    changes = [Splice(at, at + len(name), new) for at in places]
+                    lines = changed_lines(text, changes)
+                    cause = replace(cause, lines=lines, documented=name, corrected=new)
+                    return Evidence(cause, Proof.LIKELY, step)
+                # The skill gave only the short name, and the agent guessed the rest wrongly.
+                return Evidence(cause, Proof.REVIEW if new else Proof.LIKELY)
     return None
 
 
-def _is_declared(use: Use, name: str) -> bool:
+def _present_name(incident: Incident) -> tuple[str, Step | None]:
+    """The same tool, skill or agent under another prefix, if a call then worked."""
+    ending = re.split("__|:", incident.problem.subject)[-1]
+    pattern = re.compile(rf"(?<![\w:-])[\w-]{{1,80}}(?:__|:){re.escape(ending)}(?![\w-])")
+    for step in incident.after:
+        is_same_tool = step.call.name == incident.call.name
+        # The call for an agent does not keep its name, but the error lists those that exist.
+        names = (step.call.target or incident.call.output) if is_same_tool else step.call.name
+        for name in pattern.findall(names[:2000]) if step.worked else ():
+            if name != incident.problem.subject:
+                return name, step
+    return "", None
+
+
+def is_declared(use: Use, name: str) -> bool:
     """Whether the skill says that this is needed, in its header, a line or a section of its own."""
     if name.lower() in str(use.skill.fields.get("compatibility", "")).lower():
         return True

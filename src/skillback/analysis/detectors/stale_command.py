@@ -34,6 +34,9 @@ def stale_command(incident: Incident, use: Use) -> Evidence | None:
     if not guilty:
         return None
     cause = documented_cause(incident, use, guilty[0])
+    place = guilty[0].documented.words[0].start
+    if kind is Kind.MISSING_TASK and guilty[0].text.foresees_failure(place):
+        return Evidence(cause, Proof.REVIEW)
     # Another package manager is right for this project, and wrong for the skill's other users.
     if kind is not Kind.WRONG_PACKAGE_MANAGER:
         cause = with_rewrite(cause, incident, guilty, fix)
