@@ -45,6 +45,8 @@ _OUTAGE = [
     *_any_of(Kind.OUTAGE, "temporarily unavailable", "try again later", "error connecting to"),
     *_any_of(Kind.OUTAGE, "no space left", "out of memory", "overloaded", "index.lock"),
     *_any_of(Kind.OUTAGE, "handshake timeout", "connectionerror", "timeouterror", "socket hang up"),
+    *_any_of(Kind.OUTAGE, "keyboardinterrupt", "connection closed", "brokenpipeerror"),
+    Rule(Kind.OUTAGE, "killed", r"(?:^|\s)Killed\b"),
     Rule(Kind.OUTAGE, " 50", r"(?i)(?:http|status|error|code)\D{0,12}\b50[0234]\b"),
     Rule(Kind.OUTAGE, " 429", r"(?i)(?:http|status|error|code)\D{0,12}\b429\b"),
 ]
@@ -126,6 +128,7 @@ TOOL_ERRORS = (
     Rule(Kind.MISSING_PARAMETER, "required", r"""['"`](\w+)['"`](?: is a required|: Required| is required)"""),
     Rule(Kind.MISSING_PARAMETER, "missing field", r"missing field `(\w+)`"),
     Rule(Kind.UNKNOWN_PARAMETER, "un", rf"(?i)(?:unexpected|unknown|unrecognized) (?:parameter|field|key|keyword argument)\S*(?: in object:)? {_Q}(\w+)"),
+    Rule(Kind.UNKNOWN_PARAMETER, "was unexpected", r"'(\w+)' was unexpected"),
     Rule(Kind.BAD_PARAMETER, "the parameter", r"The parameter `(\w+)` type is expected"),
     *_OUTAGE,
     Rule(Kind.MISSING_FILE, "not", r"(?i)(?:file|path|directory) (?:does not exist|not found)"),
@@ -154,6 +157,12 @@ SAYS_A_WORD_IS_OLD = r"(?i)\b(?:no longer|(?:was|been|is) (?:removed|renamed|rep
 NAMES_A_MISSING_TASK = (
     r"(?i)missing script|no rule to make target|does not contain recipe|no task\b"
     r"|script not found|command \"[\w:-]+\" not found"
+)
+
+# What a program puts before its own complaint. After anything else, the words are a quotation.
+OPENS_AN_ERROR = r"""(?i)[^\w"{]*|[^"{]*(?::|\b(?:error|err!|warn|warning|found|got|an?))\W*"""
+SOUNDS_WRONG = (
+    r"(?i)\b(?:error|fatal|fail|cannot|can't|could not|couldn't|unable|must|invalid|denied|refus)"
 )
 
 # Words in a command's name that say it exists to find fault.

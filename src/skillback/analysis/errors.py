@@ -23,6 +23,10 @@ _HIDES_EXIT_CODE = re.compile(r"[|;\n]")
 _SEEN_WITHOUT_EXIT_CODE = (Kind.MISSING_PROGRAM, Kind.MISSING_MODULE, Kind.SYNTAX, Kind.CRASH)
 _HIDDEN_ERRORS = [
     *(rule for rule in texts.SHELL_ERRORS if rule.kind in _SEEN_WITHOUT_EXIT_CODE),
+    Rule(Kind.UNQUOTED_GLOB, "no matches found: ", r"^\S+ no matches found: (\S+)"),
+    Rule(
+        Kind.MISSING_ARGUMENT, "are required", r"^[\w. -]+: error: the following arg[^-]*(-\S+\w)?"
+    ),
     Rule(Kind.MISSING_FILE, "can't open file", r"^\S+: can't open file '([^']+)'"),
     Rule(Kind.MISSING_FILE, "no such file", r"^\S*sh: (?:line \d+: )?(\S+): No such file"),
 ]
@@ -46,6 +50,11 @@ class Problem(NamedTuple):
         if self.kind in (Kind.MISSING_PROGRAM, Kind.MISSING_MODULE, Kind.MISSING_VARIABLE):
             program = ""
         return digest(self.kind, self.detail, program)
+
+    @property
+    def may_be_an_answer(self) -> bool:
+        """Nothing but the exit code says that it went wrong, and many programs answer with that."""
+        return self.kind is Kind.OTHER and not _compiled(texts.SOUNDS_WRONG).search(self.line)
 
     @property
     def detail(self) -> str:
@@ -92,7 +101,7 @@ class _Output:
 
     def main_line(self) -> str:
         lines = [line.strip()[:_MAX_LINE] for line in self.text.split("\n") if line.strip()]
-        alarming = re.compile(r"(?i)\b(?:error|fatal|fail|cannot|can't|could not|unable|must)|✗")
+        alarming = _compiled(texts.SOUNDS_WRONG + "|✗")
         return next(filter(alarming.search, lines), lines[-1] if lines else "")
 
 
@@ -126,6 +135,9 @@ def explain(call: Call) -> Problem:
         return problem
     ran = commands(call.target)
     known = output.first(texts.SHELL_ERRORS)
+    if known and known.kind is Kind.MISSING_FILE and "subprocess.py" in output.text:
+        is_a_name = re.fullmatch(r"[\w-]+", known.subject)
+        known = known._replace(kind=Kind.MISSING_PROGRAM) if is_a_name else known
     never_ran = known and known.kind in (Kind.MISSING_PROGRAM, Kind.SYNTAX, Kind.UNQUOTED_GLOB)
     if not never_ran and (problem := _wrong_word(output, ran, strict=False)):
         return problem
@@ -135,12 +147,10 @@ def explain(call: Call) -> Problem:
         return problem._replace(kind=Kind.CHECK)
     if problem.command is None or problem.kind not in (Kind.OTHER, Kind.BAD_USAGE):
         return problem
-    if problem.command.program in texts.LOOKS_AROUND or not output.text.strip():
+    asks_for_help = not {"--help", "-h", "help"}.isdisjoint(problem.command.texts)
+    if problem.command.program in texts.LOOKS_AROUND or asks_for_help or not output.text.strip():
         return problem._replace(kind=Kind.PROBE)
-    # A check's findings are about the project. An error that names its flag is about the call.
-    flags = {word.flag for word in problem.command.words if word.flag.startswith("--")}
-    is_checking = any(map(is_check, ran)) and flags.isdisjoint(_TOKEN.findall(problem.line))
-    if problem.kind is Kind.OTHER and (is_checking or _lists_findings(output)):
+    if problem.kind is Kind.OTHER and (any(map(is_check, ran)) or _lists_findings(output)):
         return problem._replace(kind=Kind.CHECK)
     return problem
 
@@ -158,7 +168,7 @@ def hidden_problem(call: Call) -> Problem | None:
         return None
     # A program that shows files or history may just be quoting an error.
     ran = [command for command in commands(call.target) if not _only_shows_text(command)]
-    if not ran or output.first(texts.TEST_RESULTS):
+    if not ran or "diff --git " in output.text or output.first(texts.TEST_RESULTS):
         return None
     if problem := _wrong_word(output, ran, strict=True):
         return problem if hides or problem.kind is Kind.DEPRECATED else None
@@ -243,7 +253,10 @@ def _wrong_word(output: _Output, ran: Iterable[Command], *, strict: bool) -> Pro
             if not found or line.startswith(("    ", "\t", "  -", "+", "- ", "* ", "#")):
                 continue
             is_loose = pattern is texts.SAYS_A_WORD_IS_WRONG and not found["noun"]
-            if strict and (is_loose or found.start() > 60):
+            is_quotation = pattern is texts.NAMES_A_WRONG_WORD and not _compiled(
+                texts.OPENS_AN_ERROR
+            ).fullmatch(line[: found.start()])
+            if strict and (is_loose or is_quotation or found.start() > 60):
                 continue
             problem = _objected_word(line, found, ran, kind)
             # Some programs end the line there, and give the word on the next.
@@ -276,6 +289,9 @@ def _objected_word(
                 position, found_kind, subject = role
                 if kind is Kind.DEPRECATED and found_kind is Kind.BAD_VALUE:
                     continue
+                both = " ".join(command.texts[position : position + 2])
+                if both != token and both in line and command.shape.endswith(both):
+                    position, subject = position + 1, both.partition(" ")[2]  # `compose ls`
                 return Problem(kind or found_kind, subject, line.strip(), command, position)
     return None
 

@@ -119,6 +119,8 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         return [skill], []
     if cause.kind == Kind.MISSING_PARAMETER:
         return [cause.subject], []
+    if cause.kind == Kind.MISSING_FILE and cause.documented.endswith("/" + cause.corrected):
+        return [cause.corrected], [cause.documented]
     if cause.documented and cause.corrected:
         right, wrong = _difference(cause.documented, cause.corrected)
         is_kept = program.partition(" ")[0] in cause.corrected
@@ -140,7 +142,7 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         return [cause.subject or program], []
     is_in_call = cause.subject and (cause.subject in cause.documented or not cause.in_text)
     if (is_in_call and cause.kind != Kind.PLUGIN_HOOK) or cause.kind == Kind.CRASH:
-        wrong = cause.subject or "Exit code"
+        wrong = cause.subject or "error"
         wanted = skill if wrong.endswith(program) or wrong in program else program
         return [wanted], [f"{wrong} " if wrong in cause.corrected else wrong]
     if cause.corrected:

@@ -102,9 +102,16 @@ class Incident:
         paths = (path for step in edits for path in changed_files(step.call, step.cwd))
         return any(use.inside(path, "") and base_name(path) in said for path in paths)
 
-    def was_cured_by_an_edit(self, use: Use) -> bool:
-        """The same call worked once the project's files had changed, so they were at fault."""
+    def is_documented(self, command: Command) -> bool:
+        """Whether a skill in the agent's context gives this very command."""
+        found = (match for use in self.suspects for match in matches(use.texts, command))
+        return any(match.is_complete and match.documented.arguments for match in found)
+
+    def was_about_the_project(self, use: Use) -> bool:
+        """The agent answered by changing the project's files, and then made the same call."""
         repeat = self.repeat_that_worked()
+        if repeat is None and self.problem.kind is Kind.OTHER:
+            repeat = next((s for s in self.after if s.call.target == self.call.target), None)
         between = self.after[: self.after.index(repeat)] if repeat else []
         paths = [path for step in between for path in changed_files(step.call, step.cwd)]
         return bool(paths) and not any(use.inside(path, "") for path in paths)

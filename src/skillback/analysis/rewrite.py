@@ -21,8 +21,10 @@ from skillback.common.home import slashed
 from skillback.model.facts import Line
 from skillback.privacy.scrub import scrub_secrets
 
-_PLAIN_VALUE = re.compile(
-    r"[A-Za-z][a-z]{0,11}(?:[-_,.]?[A-Za-z][a-z]{0,11}){0,3}\d{0,2}|\d{1,4}|HEAD"
+_PLAIN_VALUE = re.compile(r"[A-Za-z][a-z]{0,11}(?:[-_,.]?[A-Za-z][a-z]{0,11}){0,3}\d{0,2}")
+_COMMON_VALUE = re.compile(
+    r"(?i)\d{1,4}|head|json|jsonl|yaml|xml|csv|html|pdf|text|markdown|stdout|true|false|all|none"
+    r"|auto|always|never|latest|@me|"
 )
 _FILE_NAME = re.compile(r"\w\.[a-z]{2,4}$")
 _RELATIVE_PATH = re.compile(r"(?:\./)?\w[\w.-]*(?:/[\w.-]+){0,5}")
@@ -46,26 +48,24 @@ def splices(incident: Incident, match: Match, worked: Command) -> list[Splice]:
     for _, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes():
         gone = [i for i in range(start, end) if old[i] not in new and i in match.pairs]
         added = [worked.words[i] for i in range(first, last) if new[i] not in old]
+        # These are names in the program's interface, where other words are one session's values.
+        names = {worked.program, *worked.leading_words}
+        names.update(word.raw for word in added[:2] if objected in gone)
+        text = " ".join(_shown(incident, match, names, word, None) for word in added)
         if len(gone) == len(added):
-            changes += _word_for_word(incident, match, gone, added)
+            changes += _word_for_word(incident, match, names, gone, added)
         elif gone:
-            text = " ".join(_shown(incident, match, word, None) for word in added)
             changes += _replace_words(match, gone, text)
         elif added and last <= worked.head:
-            prefix = " ".join(_shown(incident, match, word, None) for word in added)
-            extras.append(
-                Splice(documented.words[0].start, documented.words[0].start, prefix + " ")
-            )
+            extras.append(Splice(documented.words[0].start, documented.words[0].start, text + " "))
         elif added and (
             added[0].flag or (start == end and incident.problem.kind not in WRONG_WORD)
         ):
             earlier = [position for index, position in match.pairs.items() if index < start]
             place = documented.words[max(earlier, default=documented.head)].end
-            text = " ".join(_shown(incident, match, word, None) for word in added)
             extras.append(Splice(place, place, " " + text))
     # The skill's own word cannot give way to a value that we do not show.
-    text = match.text.text
-    if any(new == "<value>" and not has_placeholder(text[a:b]) for a, b, new in changes):
+    if any(new == "<value>" and not has_placeholder(match.text.text[a:b]) for a, b, new in changes):
         return []
     # What the agent added elsewhere is its own business, unless nothing else took the word's place.
     return changes if any(change.text for change in changes) else changes + extras
@@ -103,7 +103,7 @@ def _comparable(word: Word, paths_matter: bool) -> str:
 
 
 def _word_for_word(
-    incident: Incident, match: Match, gone: list[int], added: list[Word]
+    incident: Incident, match: Match, names: set[str], gone: list[int], added: list[Word]
 ) -> Iterable[Splice]:
     failed = incident.problem.command
     assert failed is not None
@@ -114,7 +114,9 @@ def _word_for_word(
             _FILE_NAME.search(documented.text) and index > failed.head and not word.flag
         )
         if not is_filled or index == incident.problem.word:
-            yield Splice(documented.start, documented.end, _shown(incident, match, word, index))
+            yield Splice(
+                documented.start, documented.end, _shown(incident, match, names, word, index)
+            )
 
 
 def _replace_words(match: Match, gone: list[int], text: str) -> Iterable[Splice]:
@@ -130,14 +132,18 @@ def _replace_words(match: Match, gone: list[int], text: str) -> Iterable[Splice]
             yield Splice(words[0].start, words[1].start, "")
 
 
-def _shown(incident: Incident, match: Match, word: Word, replaces: int | None) -> str:
+def _shown(
+    incident: Incident, match: Match, names: set[str], word: Word, replaces: int | None
+) -> str:
     """A word of the working call as the skill should give it."""
     failed = incident.problem.command
     assert failed is not None
     documented = match.word_for(replaces)
     if word.flag:
         _, equals, value = word.raw.partition("=")
-        return word.flag + (f"={_value(incident, match, value)}" if equals else "")
+        return word.flag + (
+            f"={_value(incident, match, value, word.raw in names)}" if equals else ""
+        )
     if documented and replaces is not None:
         old = failed.words[replaces]
         if replaces <= failed.head:
@@ -150,10 +156,11 @@ def _shown(incident: Incident, match: Match, word: Word, replaces: int | None) -
             and SequenceMatcher(None, old.raw[:2000], word.raw[:2000]).quick_ratio() > 0.8
         ):
             return _indented_as(documented.raw, word.raw)
-    return _value(incident, match, word.raw)
+    return _value(incident, match, word.raw, word.raw in names)
 
 
-def _value(incident: Incident, match: Match, raw: str) -> str:
+def _value(incident: Incident, match: Match, raw: str, is_a_name: bool) -> str:
+    """A value is shown if it is the skill's, or a name in the program's interface."""
     failed = incident.problem.command
     assert failed is not None
     for index, position in match.pairs.items():
@@ -164,11 +171,13 @@ def _value(incident: Incident, match: Match, raw: str) -> str:
     if equals and re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
         return f"{name}=<value>"
     text = raw.strip("'\"")
-    if has_word(match.text.text, text) or text == failed.program:
+    if has_word(match.text.text, text) or text == failed.program or _COMMON_VALUE.fullmatch(text):
         return raw
+    outputs = (step.call.output for step in incident.after if "-help" in step.call.target)
+    is_a_name |= any(has_word(output, text) for output in (incident.call.output, *outputs))
     # A word that the person typed is theirs, unless it is too short to say anything.
     is_theirs = len(text) > 7 and text in incident.prompt
-    return raw if _PLAIN_VALUE.fullmatch(text) and not is_theirs else "<value>"
+    return raw if is_a_name and _PLAIN_VALUE.fullmatch(text) and not is_theirs else "<value>"
 
 
 def _path_as_documented(documented: str, failed: str, worked: str) -> str:

@@ -42,7 +42,7 @@ _BAD_EXAMPLE = re.compile(
 _FORESEES = re.compile(
     r"\b(?:if|when) (?:\S+ ){0,4}(?:fails?|errors?|missing|none|not|no|exists?|available|has)\b"
     r"|\b(?:check|see|test|detect) (?:for|if|whether)\b|\botherwise\b|\bfall(?:s| )? ?back"
-    r"|\bequivalent\b",
+    r"|\b(?:equivalent|whatever|whichever)\b|\bexit(?:s| code)(?: with)? (?:[1-9]|non-?zero)",
     re.IGNORECASE,
 )
 _END_OF_PROSE_COMMAND = re.compile(r"[.,;:!?)](?:\s|$)|\s(?:and|then|to|which|so|if)\s|\s\(|$")

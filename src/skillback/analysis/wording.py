@@ -44,7 +44,7 @@ _WORDS: dict[str, Words] = {
     Kind.BAD_VALUE: Words(
         STALE,
         "{call} does not accept {subject}",
-        "Replace {subject} with a value that {call} takes.",
+        "Name a value that {call} takes, in place of {subject}.",
     ),
     Kind.MISSING_ARGUMENT: Words(
         STALE,
@@ -244,7 +244,7 @@ _WORDS: dict[str, Words] = {
 }
 
 _NEUTRAL_SUBJECT = {
-    Kind.BAD_VALUE: "a value",
+    Kind.BAD_VALUE: "the agent's value",
     Kind.MISSING_FILE: "the missing file",
     Kind.MISSING_VARIABLE: "a variable",
     Kind.UNQUOTED_GLOB: "pattern",
@@ -328,7 +328,8 @@ def added_line(cause: Cause) -> str:
     if cause.first and cause.kind in (Kind.MISSING_PROGRAM, Kind.MISSING_MODULE) and cause.subject:
         return f"If {_code(cause.subject)} is missing, first run {_code(cause.first)}."
     if cause.first:
-        return f"Before {_code(cause.shape) if cause.shape else 'this'}, run {_code(cause.first)}."
+        step = _code(cause.shape) if cause.shape else "this step"
+        return f"Before {step}, run {_code(cause.first)}."
     line = _fill(_words(cause).line, cause)
     if cause.corrected:
         return f"{line} Use {_code(cause.corrected)} instead.".strip()
@@ -340,7 +341,8 @@ def added_line(cause: Cause) -> str:
 def line_after(anchor: str, line: str, *, in_code: bool) -> str:
     """`anchor` with a new line under it, written to fit its list, block or table."""
     if in_code:
-        return f"{anchor}\n{anchor[: len(anchor) - len(anchor.lstrip())]}# {line}"
+        sign = "//" if re.search(r"""require\(|^\s*import .* from ['"]""", anchor) else "#"
+        return f"{anchor}\n{anchor[: len(anchor) - len(anchor.lstrip())]}{sign} {line}"
     if anchor.lstrip().startswith("|"):
         cell = line.replace("|", "\\|")
         return f"{anchor}\n| {cell} {'| ' * (anchor.count('|') - 2)}|"

@@ -40,13 +40,20 @@ _ONLY_ASKS = frozenset(
         "--usage",
     }
 )
-_ONLY_READS = frozenset({"status", "list", "ls", "show", "info", "log", "current", "history"})
+_ONLY_READS = frozenset(
+    {"status", "list", "ls", "show", "info", "log", "current", "history"}
+    | {"whoami", "view", "get", "describe", "doctor", "config"}
+)
 _SETS_UP = re.compile(
     r"\b(?:install|add|sync|ci|i|build|generate|init|setup|bootstrap|login|export|source|activate"
     r"|chmod|mkdir|fetch|pull|up|start|unlock|migrate|prepare|configure|download)\b"
 )
 _INSTALLS = ("install", "add", "i")
 _PACKAGE = re.compile(r"(?:@[\w-]+/)?[A-Za-z][\w-]{1,30}")
+_FOLDER = re.compile(r"[a-z]{1,12}(?:/[a-z]{1,12})?/?")
+_STANDARD_WORDS = frozenset(
+    {"+x", "requirements.txt", ".env", ".env.example", ".venv/bin/activate", "venv/bin/activate"}
+)
 _SWITCH_VALUES = ("0", "1", "true", "false", "utf-8", "utf8", ".")
 _NEEDED_RESEMBLANCE = 0.5
 
@@ -77,6 +84,13 @@ def corrected_call(incident: Incident) -> Workaround | None:
     return Workaround(step, command, is_unguarded or adds_risk(incident, step))
 
 
+def _goes_into_a_folder(incident: Incident, step: Step, command: Command) -> bool:
+    """A `cd` to a part of the project, which the failed call lacked."""
+    if command.program != "cd" or any(ran.program == "cd" for ran in incident.step.commands):
+        return False
+    return step.cwd == incident.step.cwd and bool(_FOLDER.fullmatch(command.texts[-1]))
+
+
 def new_variable(incident: Incident, repeat: Step) -> str:
     """The export of a variable that the same call was given when it worked."""
     failed = incident.problem.command
@@ -100,8 +114,8 @@ def preparation(incident: Incident, repeat: Step) -> Workaround | None:
         for step in between
         if step.worked
         for command in step.commands
-        if command.arguments != failed.arguments or command.program != failed.program
-        if command.texts != failed.texts and command.program not in LOOKS_AROUND
+        if command.texts[command.head :] != failed.texts[failed.head :]
+        if command.program not in LOOKS_AROUND or _goes_into_a_folder(incident, step, command)
         if _ONLY_ASKS.isdisjoint(command.texts) and _ONLY_READS.isdisjoint(command.leading_words)
     ]
     named = [found for found in others if subject and subject in " ".join(found[1].texts)]
@@ -131,7 +145,7 @@ def value_free(command: Command, incident: Incident, use: Use) -> str:
                 re.fullmatch(r"\.?/?[\w-]+(?:/[\w.-]+){0,3}", word.raw) and word.raw[0] != "/"
             )
             shown.append(word.raw if in_project else base_name(word.text))
-        elif word.text in (*subcommands, subject, package, "+x", "requirements.txt") or has_word(
+        elif word.text in (*subcommands, subject, package, *_STANDARD_WORDS) or has_word(
             use.text.text, word.text
         ):
             shown.append(word.raw)
@@ -184,6 +198,10 @@ def _resemblance(incident: Incident, failed: Command, command: Command) -> float
     if problem.kind in (Kind.UNKNOWN_COMMAND, Kind.MISSING_TASK):
         return _resemblance_of_other_subcommand(incident, failed, command)
     suggested = any(has_word(problem.line, text) for text in added)
+    if problem.kind is Kind.BAD_USAGE and failed.leading_words and command.leading_words:
+        usage = incident.call.output
+        was, now = (has_word(usage, ran.leading_words[0]) for ran in (failed, command))
+        suggested |= now and not was and command.leading_words[0] not in _ONLY_READS
     is_same_job = command.shape == failed.shape and set(failed.leading_words) <= set(new)
     if not is_same_job and not suggested:
         return 0
@@ -206,12 +224,9 @@ def _resemblance_of_other_subcommand(
             rf"(?is)(?:did you mean|similar).{{0,80}}{re.escape(new[place])}", incident.call.output
         )
     )
-    if (
-        new[place] in _ONLY_READS
-        and subject not in _ONLY_READS
-        and not suggested
-        and spelling < 0.6
-    ):
+    only_looks = new[place] in _ONLY_READS and subject not in _ONLY_READS
+    # A command that the skill also gives is its next step, not this one by another name.
+    if (only_looks or incident.is_documented(command)) and not suggested and spelling < 0.6:
         return 0
     # With a large program such as git, the next call is usually just the next step.
     base = 0.25 if failed.shape != failed.program else 0.5

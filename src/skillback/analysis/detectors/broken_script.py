@@ -65,7 +65,7 @@ def broken_script(incident: Incident, use: Use) -> Evidence | None:
         if not incident.repeat_that_worked() and (fix := corrected_call(incident)):
             return Evidence(with_rewrite(cause, incident, found, fix), proof, fix.step)
     evidence = with_preparation(cause, incident, use, proof)
-    if problem.kind in _MAY_BE_THE_INPUT and incident.was_cured_by_an_edit(use):
+    if problem.kind in _MAY_BE_THE_INPUT and incident.was_about_the_project(use):
         return evidence._replace(proof=Proof.REVIEW)
     if evidence.fix and not _script_was_edited(incident, use):
         # The same script worked later, so it is sound and at most a step is missing.
@@ -112,13 +112,19 @@ def _proof(incident: Incident, use: Use, match: Match | None) -> Proof | None:
             return None
         # With arguments of the agent's own making, bad input is as likely as a bug.
         by_input = problem.subject in ("KeyError", "IndexError") or match is None
-        if problem.subject not in _BUGS:
+        if problem.subject not in _BUGS or _worked_on_other_input(incident):
             return Proof.TWO_SESSIONS
         return Proof.LIKELY if by_input else Proof.CONFIRMED
     if match is None or problem.word is not None or is_check(command):
         return None
+    if kind is Kind.DEAD_LINK and any(has_placeholder(w.text) for w in match.documented.arguments):
+        return None  # the agent may have asked for something that is not there
     if kind in _INNER_ERRORS:
         return Proof.LIKELY
+    # By custom, exit code 1 is a script's "no", and a higher one is trouble.
+    says_no = problem.may_be_an_answer and incident.call.exit_code in (1, None)
+    if says_no or match.text.foresees_failure(match.documented.words[0].start):
+        return None
     if kind in PRECONDITIONS:
         return Proof.TWO_SESSIONS
     is_unexplained = kind is Kind.OTHER and not _is_about_an_argument(incident, match)
@@ -148,6 +154,18 @@ def _is_about_an_argument(incident: Incident, match: Match | None) -> bool:
         if is_own and not word.flag and len(name) > 2 and name in incident.problem.line:
             return True
     return False
+
+
+def _worked_on_other_input(incident: Incident) -> bool:
+    failed = incident.problem.command
+    assert failed is not None
+    flags = [word.flag for word in failed.arguments]
+    return any(
+        (ran.program, ran.leading_words) == (failed.program, failed.leading_words)
+        and [word.flag for word in ran.arguments] == flags
+        and ran.texts[ran.head + 1 :] != failed.texts[failed.head + 1 :]
+        for _, ran in incident.working_commands()
+    )
 
 
 def _script_was_edited(incident: Incident, use: Use) -> bool:

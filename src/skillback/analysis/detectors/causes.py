@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec.structs import replace
 
 from skillback.analysis.incidents import Evidence, Incident, Use
 from skillback.analysis.kinds import Kind
 from skillback.analysis.matching import Match
 from skillback.analysis.rewrite import applied, changed_lines, splices
+from skillback.analysis.shell import base_name, is_subcommand
 from skillback.analysis.skill_text import SkillText
 from skillback.analysis.workarounds import (
     Workaround,
@@ -21,6 +24,7 @@ from skillback.model.facts import Cause, Proof
 from skillback.privacy.scrub import scrub_secrets
 
 _MAX_COMMAND = 600
+_NAMES_A_PROGRAM = re.compile(r"[\w-]+\.(?:py|sh|js)")
 
 
 def shape_of(incident: Incident, use: Use) -> str:
@@ -29,7 +33,13 @@ def shape_of(incident: Incident, use: Use) -> str:
     if command is None:
         return incident.call.name
     if incident.problem.kind in (Kind.UNKNOWN_COMMAND, Kind.MISSING_TASK):
-        return command.shape.partition(f" {subject}")[0]
+        before = command.texts[command.head : incident.problem.word]
+        if len(before) > 1 and _NAMES_A_PROGRAM.fullmatch(name := base_name(before[-1])):
+            return name  # as in `docker exec web python manage.py`
+        shape = " ".join([command.program, *before[1:]])
+        is_the_skills = any(f"{shape} {subject}" in text.text for text in use.texts)
+        is_plain = all(map(is_subcommand, before[1:]))
+        return shape if is_the_skills and is_plain else command.shape.partition(f" {subject}")[0]
     if command.shape == command.program:
         for word in command.leading_words[:1]:
             if any(f"{command.program} {word}" in text.text for text in use.texts):
@@ -91,5 +101,7 @@ def with_preparation(cause: Cause, incident: Incident, use: Use, proof: Proof) -
         )
     if step is None:
         return Evidence(cause, proof, repeat)
+    if incident.is_documented(step.command):
+        return Evidence(cause, Proof.REVIEW, repeat)  # the agent skipped a step that is there
     first = "" if step.unsafe else value_free(step.command, incident, use)
     return Evidence(replace(cause, first=scrub_secrets(first), unsafe=step.unsafe), proof, repeat)

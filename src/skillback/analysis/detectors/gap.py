@@ -5,16 +5,18 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from skillback.analysis.detectors.causes import shape_of, with_preparation
+from skillback.analysis.error_texts import LOOKS_AROUND
 from skillback.analysis.errors import is_check
 from skillback.analysis.incidents import Evidence, Incident, Use
 from skillback.analysis.kinds import HARMLESS, Kind
+from skillback.analysis.matching import has_placeholder
 from skillback.analysis.skill_text import SkillText
 from skillback.analysis.workarounds import corrected_call, has_word, value_free
 from skillback.model.facts import Cause, Proof
 from skillback.privacy.scrub import scrub_secrets
 
-# A guessed path, a bug in the project or in the agent's own one-off script, someone's guard.
-_NOT_A_GAP = HARMLESS | {Kind.MISSING_FILE, Kind.CRASH, Kind.SYNTAX, Kind.PLUGIN_HOOK}
+# A bug in the project or in the agent's own one-off script, someone's guard.
+_NOT_A_GAP = HARMLESS | {Kind.CRASH, Kind.SYNTAX, Kind.PLUGIN_HOOK}
 # These subjects are names in a program's interface. Any other may be one of the user's values.
 _NAMED = frozenset(
     {Kind.UNKNOWN_FLAG, Kind.UNKNOWN_COMMAND, Kind.MISSING_ARGUMENT, Kind.DEPRECATED}
@@ -36,7 +38,7 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     if problem.subject and has_word(incident.prompt, problem.subject):
         return None  # the person asked for it
     place = _where_the_step_is_asked_for(incident, use)
-    if (place is None and incident.late) or incident.was_cured_by_an_edit(use):
+    if (place is None and incident.late) or incident.was_about_the_project(use):
         return None
     is_named = problem.kind in _NAMED or (place and problem.kind in _NAMED_IF_ASKED_FOR)
     subject = problem.subject if is_named else ""
@@ -46,6 +48,12 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
         cause = replace(cause, file=place[0].file, lines=(place[0].line_at(place[1]),))
     evidence = with_preparation(cause, incident, use, Proof.REVIEW)
     has_remedy = bool(evidence.cause.first or evidence.cause.unsafe)
+    if problem.kind is Kind.MISSING_FILE:
+        # Most are guessed paths. It is a gap if a step of the skill needs another step first.
+        is_a_step = command and command.program not in LOOKS_AROUND and incident.matches(use)
+        return evidence._replace(proof=Proof.THREE_SESSIONS) if is_a_step and has_remedy else None
+    if not has_remedy and (problem.may_be_an_answer or _is_about_a_filled_value(incident, use)):
+        return evidence
     if command and evidence.fix is None and (fix := corrected_call(incident)):
         before, after = (value_free(ran, incident, use) for ran in (command, fix.command))
         # Another value for the same call is no lesson, unless the first was the skill's own.
@@ -63,10 +71,23 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     if place and has_remedy and is_understood:
         return evidence._replace(proof=Proof.TWO_SESSIONS)
     # A test or a build that keeps failing, with no cure seen, is about the project.
-    is_own_matter = place and is_understood and not (command and is_check(command))
+    is_asked_for = place or (is_malformed and subject)
+    is_own_matter = is_asked_for and is_understood and not (command and is_check(command))
     if has_remedy or (is_own_matter and evidence.fix is None):
         return evidence._replace(proof=Proof.THREE_SESSIONS)
     return evidence
+
+
+def _is_about_a_filled_value(incident: Incident, use: Use) -> bool:
+    """An unexplained error names what the agent put in for a placeholder."""
+    problem = incident.problem
+    return problem.kind is Kind.OTHER and any(
+        has_placeholder(match.documented.words[told].text)
+        and problem.command
+        and has_word(problem.line, problem.command.texts[filled])
+        for match in incident.matches(use)[:1]
+        for filled, told in match.pairs.items()
+    )
 
 
 def _where_the_step_is_asked_for(incident: Incident, use: Use) -> tuple[SkillText, int] | None:

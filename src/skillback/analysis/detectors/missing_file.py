@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from difflib import SequenceMatcher
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from skillback.analysis.detectors.causes import cause_at, documented_cause, with
 from skillback.analysis.incidents import Evidence, Incident, Use
 from skillback.analysis.kinds import Kind
 from skillback.analysis.matching import fits, has_placeholder
-from skillback.analysis.reads import markdown_reads, resolve
+from skillback.analysis.reads import changed_files, markdown_reads, resolve
 from skillback.analysis.rewrite import Splice, changed_lines
 from skillback.analysis.shell import base_name
 from skillback.analysis.workarounds import corrected_call
@@ -49,6 +50,13 @@ def _missing_script(incident: Incident, use: Use) -> Evidence | None:
     )
     fix = corrected_call(incident)
     new_path = fix.command.words[fix.command.head].text if fix else ""
+    own = use.inside(new_path, cwd) if fix else None
+    if fix and own and told.text.startswith(("/", "~", "$")) and told.text.endswith("/" + own):
+        if path != told.text:
+            return None  # the agent filled in the wrong folder
+        lines = changed_lines(found[0].text, [Splice(told.start, told.end, own)])
+        cause = replace(cause, lines=lines, documented=told.raw, corrected=own)
+        return Evidence(cause, Proof.TWO_SESSIONS if "$" in path else Proof.CONFIRMED, fix.step)
     if fix and fits(told.text, new_path):
         # The script is where the skill says, and the agent ran it from another folder.
         if has_placeholder(told.text) or not use.inside(new_path, cwd):
@@ -82,6 +90,8 @@ def _missing_reference(incident: Incident, use: Use) -> Evidence | None:
     name = use.inside(incident.problem.subject, cwd)
     if not name or "." not in base_name(name) or incident.call.tool is Tool.EDIT:
         return None
+    written = (path for step in incident.after for path in changed_files(step.call, step.cwd))
+    is_made_on_first_use = any(use.inside(path, "") == name for path in written)
     if command and (command.guarded or command.program in ("ls", "test", "stat", "find")):
         return None
     place = next(
@@ -111,5 +121,6 @@ def _missing_reference(incident: Incident, use: Use) -> Evidence | None:
     is_usual = name.startswith(("references/", "reference/", "assets/", "templates/", "examples/"))
     line = cause.lines[0].text.lower()
     is_optional = any(words in line for words in ("if it exists", "if present", "optional"))
+    is_optional |= is_made_on_first_use and bool(re.search("creat|save|append|write|record", line))
     is_proven = (is_link or is_usual) and not is_optional
     return Evidence(cause, Proof.LIKELY if is_proven else Proof.REVIEW)

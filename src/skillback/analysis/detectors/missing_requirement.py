@@ -14,7 +14,7 @@ from skillback.analysis.detectors.causes import (
 )
 from skillback.analysis.incidents import Evidence, Incident, Step, Use
 from skillback.analysis.kinds import PRECONDITIONS, Kind
-from skillback.analysis.matching import Match
+from skillback.analysis.matching import Match, matches
 from skillback.analysis.rewrite import Splice, changed_lines
 from skillback.analysis.workarounds import corrected_call
 from skillback.model.facts import Proof
@@ -48,11 +48,24 @@ def missing_requirement(incident: Incident, use: Use) -> Evidence | None:
         return with_preparation(replace(cause, subject=""), incident, use, Proof.TWO_SESSIONS)
     if kind is Kind.MISSING_PROGRAM:
         cause = replace(cause, shape="")
-    if is_declared(use, cause.subject):
+    if is_declared(use, cause.subject) or _has_an_alternative(incident, use, found[0]):
         return with_preparation(cause, incident, use, Proof.REVIEW)
     if not incident.repeat_that_worked() and (fix := corrected_call(incident)):
         return Evidence(with_rewrite(cause, incident, found[:1], fix), Proof.LIKELY, fix.step)
     return with_preparation(cause, incident, use, Proof.LIKELY)
+
+
+def _has_an_alternative(incident: Incident, use: Use, match: Match) -> bool:
+    """The same block offers the job for another system or language, and that one worked."""
+    failed, text = match.documented, match.text
+    fix, block = corrected_call(incident), text.code_at(failed.words[0].start)
+    return any(
+        other.text is text and text.code_at(other.documented.words[0].start) == block
+        for _, ran in incident.working_commands()
+        if ran.program != failed.program
+        if (fix and ran == fix.command) or all("test" in " ".join(c.texts) for c in (ran, failed))
+        for other in matches(use.texts, ran)
+    )
 
 
 def _is_needed_by(incident: Incident, match: Match) -> bool:

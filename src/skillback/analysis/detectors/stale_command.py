@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from skillback.analysis.detectors.causes import cause_at, documented_cause, with_rewrite
 from skillback.analysis.incidents import Evidence, Incident, Use
 from skillback.analysis.kinds import WRONG_WORD, Kind
-from skillback.analysis.matching import Match, has_placeholder
+from skillback.analysis.matching import Match, has_placeholder, matches
 from skillback.analysis.rewrite import Splice, changed_lines
 from skillback.analysis.workarounds import Workaround, corrected_call
 from skillback.model.facts import Proof
@@ -34,13 +34,31 @@ def stale_command(incident: Incident, use: Use) -> Evidence | None:
     if not guilty:
         return None
     cause = documented_cause(incident, use, guilty[0])
-    place = guilty[0].documented.words[0].start
-    if kind is Kind.MISSING_TASK and guilty[0].text.foresees_failure(place):
+    if _is_one_of_several(kind, guilty[0], fix):
         return Evidence(cause, Proof.REVIEW)
     # Another package manager is right for this project, and wrong for the skill's other users.
     if kind is not Kind.WRONG_PACKAGE_MANAGER:
         cause = with_rewrite(cause, incident, guilty, fix)
-    return Evidence(cause, _proof(kind, fix is not None), fix.step if fix else None)
+    proof = _proof(kind, fix is not None)
+    # A bare name in a sentence may leave the operands to the words around it.
+    if kind in _WRONG_AS_A_WHOLE and not guilty[0].documented.arguments and not cause.subject:
+        code = guilty[0].text.code_at(guilty[0].documented.words[0].start)
+        proof = proof if code and code.kind == "shell" else max(proof, Proof.TWO_SESSIONS)
+    return Evidence(cause, proof, fix.step if fix else None)
+
+
+def _is_one_of_several(kind: Kind, match: Match, fix: Workaround | None) -> bool:
+    """The skill allows for this form failing: it hedges, or gives the working one beside it."""
+    text, place = match.text, match.documented.words[0].start
+    if kind is Kind.MISSING_TASK and text.foresees_failure(place):
+        return True
+    return fix is not None and any(
+        other.is_complete
+        and len(other.pairs) == len(fix.command.words) - fix.command.head
+        and not set(other.documented.texts) <= set(match.documented.texts)
+        and text.line_at(other.documented.words[0].start) == text.line_at(place)
+        for other in matches([text], fix.command)
+    )
 
 
 def _proof(kind: Kind, has_fix: bool) -> Proof:
