@@ -56,6 +56,7 @@ _DEAD_LINK = Rule(Kind.DEAD_LINK, " 4", r"(?i)(?:http|status|error|code)\D{0,12}
 SHELL_ERRORS = (
     Rule(Kind.UNQUOTED_GLOB, "no matches found: ", r"no matches found: (\S+)"),
     Rule(Kind.WRONG_PACKAGE_MANAGER, "configured to use", r"configured to use (npm|pnpm|yarn|bun)"),
+    Rule(Kind.CRASH, ": line ", r"\.sh: line \d+: (?:mapfile|readarray): command not"),  # bash 3
     Rule(Kind.MISSING_PROGRAM, "command not found", rf"command not found: {_NAME}"),
     Rule(Kind.MISSING_PROGRAM, "not found", rf"(?:^|: ){_NAME}: (?:command )?not found\s*$"),
     Rule(Kind.MISSING_PROGRAM, "is not recognized as", rf"'{_NAME}' is not recognized as"),
@@ -106,6 +107,7 @@ SHELL_ERRORS = (
     *_any_of(Kind.CHECK, "have diverged", "unstaged changes", "could not apply"),
     _DEAD_LINK,
     Rule(Kind.CRASH, "error", r"^(?:[\w.]+\.)?([A-Z]\w*Error)\b(?::|$| \[)"),
+    Rule(Kind.CRASH, ".rb:", r"\.rb:\d+:in .* \(([A-Z]\w*Error)\)$"),
     Rule(Kind.CRASH, "panic", r"^(panic): |^thread .* panicked"),
     Rule(Kind.CRASH, ": line ", r"\S: line \d+: .*(?:syntax error|unbound variable|bad substitution|invalid option|unexpected)"),
     Rule(Kind.BAD_USAGE, "usage", r"(?i)^\s*usage:"),
@@ -156,13 +158,15 @@ SAYS_A_WORD_IS_WRONG = (
 SAYS_A_WORD_IS_OLD = r"(?i)\b(?:no longer|(?:was|been|is) (?:removed|renamed|replaced)|deprecated)"
 NAMES_A_MISSING_TASK = (
     r"(?i)missing script|no rule to make target|does not contain recipe|no task\b"
-    r"|script not found|command \"[\w:-]+\" not found"
+    r"|script not found|command \"[\w:-]+\" not found|know how to build task"
+    r"|\btask ['\"`][\w:.-]+['\"`] (?:not found|could not be found|does not exist)"
 )
 
 # What a program puts before its own complaint. After anything else, the words are a quotation.
 OPENS_AN_ERROR = r"""(?i)[^\w"{]*|[^"{]*(?::|\b(?:error|err!|warn|warning|found|got|an?))\W*"""
 SOUNDS_WRONG = (
-    r"(?i)\b(?:error|fatal|fail|cannot|can't|could not|couldn't|unable|must|invalid|denied|refus)"
+    r"(?i)\b(?:error|fatal|fail|cannot|can't|could not|couldn't|unable|must|invalid|denied|refus"
+    r"|unknown|unrecogni)"
 )
 
 # Words in a command's name that say it exists to find fault.

@@ -142,6 +142,8 @@ def explain(call: Call) -> Problem:
     if not never_ran and (problem := _wrong_word(output, ran, strict=False)):
         return problem
     problem = _with_culprit(known or Problem(Kind.OTHER, "", output.main_line()), ran, output.text)
+    if problem.kind is Kind.NOT_LOGGED_IN and re.search(r"auth status|whoami", call.target):
+        return problem._replace(kind=Kind.PROBE)
     may_be_a_report = problem.kind in (Kind.CRASH, Kind.MISSING_FILE) and problem.word is None
     if may_be_a_report and _lists_findings(output):
         return problem._replace(kind=Kind.CHECK)
@@ -204,7 +206,8 @@ def _lists_findings(output: _Output) -> bool:
         re.search(
             r"\b[1-9]\d* (?:problems?|issues?|violations?|findings?|errors|vulnerabilit)"
             r'|"(?:findings|violations|issues)": *\[|^\S+:\d+:\d+:? |\bconflict'
-            r"|validation failed|failed validation",
+            r"|validation failed|failed validation"
+            r"|^(?:\W{0,4}(?:error|warn|fail)\w*\W{1,4}[\w/.-]{1,200}\.\w+:.*(?:\n|$)){2}",
             output.lower,
             re.MULTILINE,
         )
@@ -285,6 +288,10 @@ def _objected_word(
     ordered = sorted(ran, key=lambda command: command.program not in line)
     for token in [*after, *before] if names_it_after else [*before, *after]:
         for command in ordered:
+            if kind is Kind.MISSING_TASK and token in command.texts[command.head + 1 :]:
+                position = command.texts.index(token, command.head + 1)
+                if _is_quoted(token, line) and not command.words[position - 1].flag:
+                    return Problem(kind, token, line.strip(), command, position)
             if role := _role_of(token, noun, command, is_quoted=_is_quoted(token, line)):
                 position, found_kind, subject = role
                 if kind is Kind.DEPRECATED and found_kind is Kind.BAD_VALUE:

@@ -152,7 +152,7 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
 
 
 def _difference(documented: str, corrected: str) -> tuple[str, str]:
-    old, new = documented.split(), corrected.split()
+    old, new = ([word.strip("[]") for word in text.split()] for text in (documented, corrected))
     changes = [
         op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"
     ]

@@ -114,9 +114,10 @@ def _word_for_word(
             _FILE_NAME.search(documented.text) and index > failed.head and not word.flag
         )
         if not is_filled or index == incident.problem.word:
-            yield Splice(
-                documented.start, documented.end, _shown(incident, match, names, word, index)
-            )
+            # The brackets of an optional flag stay.
+            start = documented.start + (bool(documented.flag) and documented.raw.startswith("["))
+            end = documented.end - (bool(documented.flag) and documented.raw.endswith("]"))
+            yield Splice(start, end, _shown(incident, match, names, word, index))
 
 
 def _replace_words(match: Match, gone: list[int], text: str) -> Iterable[Splice]:
@@ -125,11 +126,12 @@ def _replace_words(match: Match, gone: list[int], text: str) -> Iterable[Splice]
     if text:
         word = words[positions.pop(0)]
         yield Splice(word.start, word.end, text)
+    kept = next((position for position in range(len(words)) if position not in positions), 0)
+    if kept:
+        yield Splice(words[0].start, words[kept].start, "")
     for position in positions:
-        if position:
+        if position > kept:
             yield Splice(words[position - 1].end, words[position].end, "")
-        elif len(words) > 1 and 1 not in positions:
-            yield Splice(words[0].start, words[1].start, "")
 
 
 def _shown(

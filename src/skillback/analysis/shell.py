@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 MAX_SCRIPT_CHARACTERS = 20_000
+_MAX_WORDS = 100  # two commands are compared word against word
 
 _NEEDS_PARSER = re.compile(r"""[|&;<>()`\\"'\n#{}\[\]]""")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'""", re.DOTALL)
@@ -121,7 +123,8 @@ def commands(script: str) -> tuple[Command, ...]:
 def parse(script: str, masked: str, offset: int = 0) -> tuple[Command, ...]:
     """The commands of `script`, parsed from `masked`: an equally long copy in valid shell."""
     if not _NEEDS_PARSER.search(masked):
-        words = [_word(script, *found.span(), offset) for found in re.finditer(r"\S+", masked)]
+        spans = islice(re.finditer(r"\S+", masked), _MAX_WORDS)
+        words = [_word(script, *found.span(), offset) for found in spans]
         return (Command(tuple(words), _head(words)),) if words else ()
     # One byte a character, so that the parser's offsets are the text's.
     root = _parser().parse(masked.encode("ascii", "replace")).root_node
@@ -143,7 +146,9 @@ def _commands_in(root: Node, script: str, offset: int) -> Iterator[Command]:
         kind, children = node.type, node.children
         if kind in ("command", "declaration_command"):
             parts = [child for child in children if not child.type.endswith("redirect")]
-            words = [_word(script, part.start_byte, part.end_byte, offset) for part in parts]
+            words = [
+                _word(script, part.start_byte, part.end_byte, offset) for part in parts[:_MAX_WORDS]
+            ]
             if words:
                 yield Command(tuple(words), _head(words), guarded, piped_to)
             piped_to = ""

@@ -44,7 +44,7 @@ _WORDS: dict[str, Words] = {
     Kind.BAD_VALUE: Words(
         STALE,
         "{call} does not accept {subject}",
-        "Name a value that {call} takes, in place of {subject}.",
+        "Replace {subject} with a value that {call} takes.",
     ),
     Kind.MISSING_ARGUMENT: Words(
         STALE,
@@ -316,6 +316,8 @@ def proposed_fix(cause: Cause) -> str:
         return f"Change {_code(cause.documented)} to {_code(cause.corrected)}."
     if (line := added_line(cause)) and (cause.first or cause.corrected or not cause.in_text):
         return f"Add this line: {line}"
+    if cause.kind == Kind.BAD_VALUE and not cause.subject:
+        return _fill("List the values that {call} takes.", cause)
     if cause.kind == Kind.OTHER and cause.in_text:
         return _fill("Fix {call}, or say what it needs beforehand.", cause)
     return _fill(_words(cause).fix, cause)

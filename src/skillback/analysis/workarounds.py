@@ -129,7 +129,8 @@ def preparation(incident: Incident, repeat: Step) -> Workaround | None:
 def value_free(command: Command, incident: Incident, use: Use) -> str:
     """A command with a placeholder for each value that is not in the skill's text."""
     match = next(iter(matches(use.texts, command)), None)
-    subject = incident.problem.subject if incident.problem.kind in REQUIREMENTS else ""
+    can_be_installed = incident.problem.kind in (*REQUIREMENTS, Kind.UNKNOWN_COMMAND)
+    subject = incident.problem.subject if can_be_installed else ""
     subcommands = _subcommands(command, incident.prompt)
     package = _package(command, incident) if subject else ""
     shown: list[str] = []
@@ -218,6 +219,8 @@ def _resemblance_of_other_subcommand(
     if new[:place] != old[:place] or len(new) <= place:
         return 0
     spelling = SequenceMatcher(None, subject, new[place]).ratio()
+    if new[place] in re.split(r"[-_:.]|(?=[A-Z])", subject):
+        spelling = max(spelling, 0.6)  # as `ci` for `ci-local`
     kept = len(set(old[place + 1 :]) & set(new)) / max(1, len(old[place + 1 :]))
     suggested = has_word(incident.problem.line, new[place]) or bool(
         re.search(
@@ -234,7 +237,12 @@ def _resemblance_of_other_subcommand(
 
 
 def _resemblance_of_other_program(incident: Incident, failed: Command, command: Command) -> float:
-    kinds = (Kind.MISSING_PROGRAM, Kind.MISSING_FILE, Kind.WRONG_PACKAGE_MANAGER)
+    kinds = (
+        Kind.MISSING_PROGRAM,
+        Kind.MISSING_MODULE,
+        Kind.MISSING_FILE,
+        Kind.WRONG_PACKAGE_MANAGER,
+    )
     if incident.problem.kind not in kinds or command.program in LOOKS_AROUND:
         return 0
     old = [word.text for word in failed.arguments]

@@ -25,7 +25,7 @@ from skillback.model.facts import Cause, Proof
 _BUGS = frozenset(
     {"AttributeError", "ImportError", "IndentationError", "NameError", "ReferenceError"}
     | {"SyntaxError", "TypeError", "UnboundLocalError", "KeyError", "IndexError", ""}
-    | {"UnicodeEncodeError"}
+    | {"UnicodeEncodeError", "NoMethodError"}
 )
 _INNER_ERRORS = (Kind.UNKNOWN_FLAG, Kind.SYNTAX, Kind.DEAD_LINK, Kind.IGNORED_PATH)
 _MAY_BE_THE_INPUT = (Kind.CRASH, Kind.OTHER, Kind.MISSING_FILE)

@@ -57,9 +57,9 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     if command and evidence.fix is None and (fix := corrected_call(incident)):
         before, after = (value_free(ran, incident, use) for ran in (command, fix.command))
         # Another value for the same call is no lesson, unless the first was the skill's own.
-        has_remedy = before != after
+        has_remedy = before != after or problem.kind is Kind.BAD_VALUE
         says_more = not set(after.split()) <= {*before.split(), "<value>"} or "<value>" not in after
-        corrected = scrub_secrets(after) if has_remedy and says_more and not fix.unsafe else ""
+        corrected = scrub_secrets(after) if before != after and says_more and not fix.unsafe else ""
         cause = replace(cause, corrected=corrected, unsafe=fix.unsafe)
         evidence = Evidence(cause, Proof.REVIEW, fix.step)
     is_malformed = problem.kind in _MALFORMED
@@ -71,7 +71,7 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     if place and has_remedy and is_understood:
         return evidence._replace(proof=Proof.TWO_SESSIONS)
     # A test or a build that keeps failing, with no cure seen, is about the project.
-    is_asked_for = place or (is_malformed and subject)
+    is_asked_for = place or (is_malformed and problem.subject)
     is_own_matter = is_asked_for and is_understood and not (command and is_check(command))
     if has_remedy or (is_own_matter and evidence.fix is None):
         return evidence._replace(proof=Proof.THREE_SESSIONS)

@@ -119,6 +119,7 @@ def _missing_reference(incident: Incident, use: Use) -> Evidence | None:
                 return Evidence(cause, Proof.CONFIRMED, step)
     is_link = text.text[:offset].endswith(("](", "](./", "}/"))
     is_usual = name.startswith(("references/", "reference/", "assets/", "templates/", "examples/"))
+    is_usual |= command is not None and command.program in ("source", ".")
     line = cause.lines[0].text.lower()
     is_optional = any(words in line for words in ("if it exists", "if present", "optional"))
     is_optional |= is_made_on_first_use and bool(re.search("creat|save|append|write|record", line))

@@ -19,6 +19,7 @@ from skillback.analysis.rewrite import Splice, changed_lines
 from skillback.analysis.workarounds import corrected_call
 from skillback.model.facts import Proof
 
+_OPTIONAL = re.compile(r"(?i)\b(?:if|when|where) (?:\w+ ){0,3}(?:available|installed)")
 _DECLARES = re.compile(
     r"(?i)install|requir|prerequisite|depend|\bneeds?\b|must (?:be|have)|make sure|ensure|export "
     r"|\bset\b|\bif\b.*\b(?:available|missing|not found|present|exists|configured|connected)"
@@ -46,7 +47,7 @@ def missing_requirement(incident: Incident, use: Use) -> Evidence | None:
     cause = documented_cause(incident, use, found[0])
     if kind is Kind.NOT_EXECUTABLE:
         return with_preparation(replace(cause, subject=""), incident, use, Proof.TWO_SESSIONS)
-    if kind is Kind.MISSING_PROGRAM:
+    if kind is Kind.MISSING_PROGRAM or cause.shape == cause.subject:
         cause = replace(cause, shape="")
     if is_declared(use, cause.subject) or _has_an_alternative(incident, use, found[0]):
         return with_preparation(cause, incident, use, Proof.REVIEW)
@@ -100,7 +101,7 @@ def _named_in_the_text(incident: Incident, use: Use) -> Evidence | None:
                 cause = replace(cause_at(incident, use, text, offset), shape="", documented=short)
                 server = name.split("__")[1] if name.count("__") > 1 else short
                 is_known = kind is Kind.MISSING_TOOL and is_declared(use, server)
-                is_optional = re.search(r"(?i)\bif (?:\w+ ){0,3}(?:available|installed)", line)
+                is_optional = _OPTIONAL.search(line)
                 # A call for another agent looks like a repeat, since the two have no target.
                 came_back = kind is not Kind.MISSING_AGENT and incident.repeat_that_worked()
                 if is_known or is_optional or came_back:
@@ -139,10 +140,13 @@ def is_declared(use: Use, name: str) -> bool:
         heading = ""
         for line in text.lines:
             heading = line if line.startswith("#") else heading
+            if not word.search(line):
+                continue
             is_set_up = re.search(r"(?i)prerequisite|requirement|dependenc", heading)
             prose = re.sub(r"`[^`]* [^`]*`", "", line)  # without whole commands
             installs_it = re.search(rf"(?i)(?:install|export|add) .*{re.escape(name)}", line)
             is_explained = word.search(prose) and _DECLARES.search(prose)
-            if word.search(line) and (is_set_up or installs_it or is_explained):
+            is_optional = _OPTIONAL.search(prose)
+            if is_set_up or installs_it or is_explained or is_optional:
                 return True
     return False
