@@ -64,8 +64,12 @@ def splices(incident: Incident, match: Match, worked: Command) -> list[Splice]:
             earlier = [position for index, position in match.pairs.items() if index < start]
             place = documented.words[max(earlier, default=documented.head)].end
             extras.append(Splice(place, place, " " + text))
-    # The skill's own word cannot give way to a value that we do not show.
-    if any(new == "<value>" and not has_placeholder(match.text.text[a:b]) for a, b, new in changes):
+    # A value that we do not show cannot be the whole fix, nor stand for the skill's own pattern.
+    lost = [match.text.text[start:end] for start, end, new in changes if new == "<value>"]
+    if any(
+        not has_placeholder(word) and (len(changes) == 1 or not _PLAIN_VALUE.fullmatch(word))
+        for word in lost
+    ):
         return []
     # What the agent added elsewhere is its own business, unless nothing else took the word's place.
     return changes if any(change.text for change in changes) else changes + extras
