@@ -24,7 +24,7 @@ from skillback.privacy.scrub import scrub_secrets
 _PLAIN_VALUE = re.compile(r"[A-Za-z][a-z]{0,11}(?:[-_,.]?[A-Za-z][a-z]{0,11}){0,3}\d{0,2}")
 _COMMON_VALUE = re.compile(
     r"(?i)\d{1,4}|head|json|jsonl|yaml|xml|csv|html|pdf|text|markdown|stdout|true|false|all|none"
-    r"|auto|always|never|latest|@me|"
+    r"|junit|sarif|toml|tsv|table|auto|always|never|latest|@me|"
 )
 _FILE_NAME = re.compile(r"\w\.[a-z]{2,4}$")
 _RELATIVE_PATH = re.compile(r"(?:\./)?\w[\w.-]*(?:/[\w.-]+){0,5}")
