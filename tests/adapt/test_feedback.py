@@ -10,6 +10,7 @@ from skillback.features.adapt.feedback import record
 from skillback.stores.learning.feedback import read_feedback
 from skillback.stores.learning.folder import Learning
 from support.learning import (
+    DEPLOY,
     add_skills,
     ago,
     configure,
@@ -84,6 +85,34 @@ def test_recorded_and_found_pushback_are_one_count(home):
     row = status(home)["deploy"]
     assert (row["reports"], row["uses"], row["pushback_per_use"]) == (3, 4, 0.75)
     assert {s["name"]: s["pushback"] for s in home.report()["skills"]}["deploy"] == 3
+
+
+def complain_long_after(home, file):
+    session = home.claude().prompt("ship it").load(file).say("Deployed.")
+    session.prompt("Now write a haiku about autumn for the blog's front page").say("Here it is.")
+    session.prompt("That's not what I asked for").say("Sorry.").save()
+
+
+def test_pushback_after_a_use_has_ended_counts_but_qualifies_the_advice(home):
+    deploy = add_skills(home)["deploy"]
+    for _ in range(4):
+        complain_long_after(home, deploy)
+    home.claude().prompt("ship it").load(deploy).say("Deployed.").prompt(WRONG).save()
+    row = status(home)["deploy"]
+    assert (row["reports"], row["direct_reports"], row["inefficiency"]) == (5, 1, 100)
+    assert row["suggestion"].startswith("4 of its 5 reports came after its use had ended")
+    assert "4 of its 5 reports" in home.run("dashboard", "--out", "-").out
+
+
+def test_late_pushback_demotes_a_skill_only_once_someone_names_it(home):
+    deploy = add_skills(home)["deploy"]
+    for _ in range(3):
+        complain_long_after(home, deploy)
+    assert "pushback" not in home.run("suggest", DEPLOY).out
+    complain(home, "deploy", 1, "--user-text", "That's not what I asked for")
+    row = status(home)["deploy"]
+    assert (row["reports"], row["direct_reports"]) == (3, 1)
+    assert "1 pushback report" in home.run("suggest", DEPLOY, "--json").out
 
 
 def test_the_same_words_in_another_session_are_another_report(home):

@@ -149,6 +149,16 @@ def test_pushback_known_three_ways_counts_once(home, claude):
     assert (status["reports"], status["uses"]) == (1, 1)
 
 
+def test_only_pushback_on_a_skills_own_turn_is_direct(home, claude):
+    claude.prompt("go")
+    claude.use("deploy")
+    claude.prompt(WRONG)
+    claude.prompt("now add a node")
+    claude.prompt("No, that's not what I asked for")
+    (status,) = home.run("feedback", "status", "--json").json["skills"]
+    assert (status["reports"], status["direct_reports"]) == (2, 1)
+
+
 def test_an_answer_or_an_opening_bug_report_is_not_pushback(home, claude):
     for text in ("the upload is still failing", "now add a node", "no problem"):
         claude.prompt(text)

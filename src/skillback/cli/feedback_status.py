@@ -12,7 +12,11 @@ from skillback.diagnosis.inefficiency import NEEDS_WORK, Inefficiency, Latest
 from skillback.diagnosis.prices import user_prices_file
 from skillback.features.adapt.status import Status
 
-_COLUMNS = ("Skill", "Reports", "Uses", "Per use", "Inefficiency", "Heat", "Last report")
+_COLUMNS = ("Skill", "Reports", "Direct", "Uses", "Per use", "Inefficiency", "Heat", "Latest")
+_LEGEND = (
+    "Direct reports came during a use, or were recorded for the skill by name. The others came"
+    " later in a session. Inefficiency compares each skill with the most reported one."
+)
 _HEAT_STYLES = {1: "dim", 2: "", 3: "yellow", 4: "yellow", 5: "red"}
 _USES_FOR_A_RATE = 5
 _PROPOSALS_SHOWN = 5
@@ -24,8 +28,8 @@ def print_status(status: Status, window: Window) -> None:
         needs = f" {count(worst, 'skill has', 'skills have')} {NEEDS_WORK} reports or more."
         paragraph(f"Pushback by skill, {window.label}.{needs * bool(worst)}", style="bold")
         say()
-        table(_COLUMNS, [_row(row, window) for row in status.skills], right=(1, 2, 3, 4))
-        paragraph("Inefficiency compares each skill with the most reported one.", style="dim")
+        table(_COLUMNS, [_row(row, window) for row in status.skills], right=(1, 2, 3, 4, 5))
+        paragraph(_LEGEND, style="dim")
         say()
         by_advice: dict[str, list[str]] = {}
         for row in status.skills:
@@ -49,6 +53,7 @@ def _row(row: Inefficiency, window: Window) -> list[Span]:
     return [
         row.skill,
         f"{row.reports:,}",
+        f"{row.direct:,}",
         f"{row.uses:,}",
         f"{row.per_use:.2f}" if row.uses >= _USES_FOR_A_RATE else rate,
         f"{row.percent}%",

@@ -100,6 +100,7 @@ class Heat(Struct, kw_only=True):
     percent: int
     level: int
     total: int
+    direct: int
     uses: int
     suggestion: str
     reports: list[Report]

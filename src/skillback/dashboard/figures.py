@@ -159,6 +159,7 @@ class Figures:
             percent=row.percent,
             level=row.heat,
             total=row.reports,
+            direct=row.direct,
             uses=row.uses,
             suggestion=row.suggestion,
             reports=[data.Report(at.host, at.project, t, n) for (at, t), n in reports.items()],

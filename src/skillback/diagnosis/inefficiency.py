@@ -24,6 +24,7 @@ _SIGNALS_QUOTED = 3
 class Inefficiency(NamedTuple):
     skill: str
     reports: int
+    direct: int  # those of the reports that are surely about this skill
     uses: int
     percent: int
     """Against the skill with the most reports, and at least 15 for each report."""
@@ -41,6 +42,7 @@ class Inefficiency(NamedTuple):
         return {
             "name": self.skill,
             "reports": self.reports,
+            "direct_reports": self.direct,
             "uses": self.uses,
             "pushback_per_use": self.per_use,
             "inefficiency": self.percent,
@@ -79,10 +81,12 @@ def inefficiency(diagnosis: Diagnosis) -> list[Inefficiency]:
     for key, reports in by_skill.items():
         n, name = len(reports), labels.get(key, reports[-1].skill)
         percent = max((200 * n + most) // (2 * most), min(100, 15 * n))  # halves round up
-        signals = _signals(reports)
-        advice, last = _suggestion(name, n, signals), instant(reports[-1].at)
+        signals, direct = _signals(reports), sum(each.is_direct for each in reports)
+        advice, last = _suggestion(name, n, direct, signals), instant(reports[-1].at)
         heat = min(5, percent // 20 + 1)
-        table.append(Inefficiency(name, n, uses[key], percent, heat, advice, signals, last, key))
+        table.append(
+            Inefficiency(name, n, direct, uses[key], percent, heat, advice, signals, last, key)
+        )
     return sorted(table, key=lambda row: (-row.percent, -row.reports, row.skill))
 
 
@@ -126,18 +130,25 @@ def _signals(reports: list[Pushback]) -> list[str]:
     return [shorten(one_line(scrub_secrets(signal[:2000])), 120) for signal in latest]
 
 
-def _suggestion(name: str, reports: int, signals: list[str]) -> str:
+def _suggestion(name: str, reports: int, direct: int, signals: list[str]) -> str:
+    advice = _advice(reports)
     if name == GENERAL:
         advice = (
             "This is about no one skill. If it recurs, put a rule in the project's instructions."
         )
-    elif reports >= _NEEDS_A_REWRITE:
+    elif advice != _advice(direct):
+        late = f"{reports - direct} of its {reports}" if direct else f"All {reports} of its"
         advice = (
-            "Rewrite its triggers and workflow, and check session-learnings.md for known fixes."
+            f"{late} reports came after its use had ended, and may be about other work."
+            f" If they are about this skill, {advice[0].lower()}{advice[1:]}"
         )
-    elif reports >= NEEDS_WORK:
-        advice = "Tighten its instructions where the agent was corrected."
-    else:
-        advice = "Minor so far: watch for more."
     quoted = ", ".join(f'"{signal}"' for signal in signals)
     return f"{advice} Signals: {quoted}." if quoted else advice
+
+
+def _advice(reports: int) -> str:
+    if reports >= _NEEDS_A_REWRITE:
+        return "Rewrite its triggers and workflow, and check session-learnings.md for known fixes."
+    if reports >= NEEDS_WORK:
+        return "Tighten its instructions where the agent was corrected."
+    return "Minor so far: watch for more."

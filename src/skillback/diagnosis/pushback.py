@@ -36,6 +36,9 @@ class Pushback:
     project: str  # the repository's root
     digest: str
     ways: set[str]
+    is_direct: bool
+    """It came during a use, or was recorded for the skill by name. Any other pushback only
+    followed the skill in its session, and may be about other work."""
     signal: str = ""
 
 
@@ -85,7 +88,8 @@ def all_pushback(history: History, warn: Warn) -> list[Pushback]:
     for _, row, key in history.pushbacks:
         name, root = history.skills[key].name if key else "", root_of(row.project)
         words = digest(secret, row.digest)
-        found.append(Pushback(row.at, name, key, row.session, root, words, {TRANSCRIPT}))
+        ways = {TRANSCRIPT}
+        found.append(Pushback(row.at, name, key, row.session, root, words, ways, row.in_use))
     for way in (HOOK, COMMAND):
         rows = [
             _as_pushback(row, project, key_of(row.skill, project), history, secret)
@@ -101,8 +105,8 @@ def _as_pushback(row: Feedback, project: str, key: str, history: History, secret
     if row.by_hook and row.skill == GENERAL:
         name = key = ""
     words = row.digest or (digest(secret, words_digest(row.user_text)) if row.user_text else "")
-    ways = {HOOK if row.by_hook else COMMAND}
-    return Pushback(row.at.timestamp(), name, key, row.session, project, words, ways, row.signal)
+    at, ways = row.at.timestamp(), {HOOK if row.by_hook else COMMAND}
+    return Pushback(at, name, key, row.session, project, words, ways, row.is_direct, row.signal)
 
 
 def _not_yet_known(rows: list[Pushback], known: list[Pushback], way: str) -> list[Pushback]:
@@ -120,8 +124,10 @@ def _not_yet_known(rows: list[Pushback], known: list[Pushback], way: str) -> lis
         same.ways.add(way)
         same.signal = row.signal or same.signal
         # Whoever names the skill knows better than the rule that takes the last one used.
-        if row.skill and (way == COMMAND or not same.skill) and row.skill != same.skill:
-            same.skill, same.skill_key = row.skill, row.skill_key
+        if row.skill and (way == COMMAND or not same.skill):
+            same.is_direct = row.is_direct
+            if row.skill != same.skill:
+                same.skill, same.skill_key = row.skill, row.skill_key
         return True
 
     def just_before(row: Pushback) -> list[Pushback]:

@@ -92,6 +92,9 @@ function heatRow(row, top) {
         count(row.total, "report"),
         row.uses > 0 && ` in ${count(row.uses, "use")}`,
       ),
+      skill &&
+        row.direct < row.total &&
+        el("p.small.faint", `${number(row.direct)} during a use or recorded`),
     ),
     el("div.cells", cells),
     el(

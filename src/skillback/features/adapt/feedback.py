@@ -11,7 +11,7 @@ from skillback.common.folders import project_root
 from skillback.common.light import NamedTuple
 from skillback.common.text import shorten
 from skillback.features.adapt.words import scrubbed
-from skillback.stores.learning.feedback import BY_HOOK, SENTIMENTS, agent_name, digest_key
+from skillback.stores.learning.feedback import BY_HOOK, IN_USE, SENTIMENTS, agent_name, digest_key
 from skillback.stores.learning.folder import FEEDBACK, Learning
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
@@ -48,6 +48,7 @@ def record(
     host: str = "",
     lesson: str | None = None,
     by_hook: bool = False,
+    in_use: bool = False,
     config: Config | None = None,
 ) -> Recorded:
     """Add one report to the project that holds `folder`. All text is scrubbed first.
@@ -72,6 +73,7 @@ def record(
         "agent": agent_name(host),
         "digest": _digest(user_text, words),
         "source": BY_HOOK * by_hook,
+        IN_USE: in_use,
     }
     row |= {key: value for key, value in optional.items() if value}
     learning, number = Learning(project_root(folder)), None

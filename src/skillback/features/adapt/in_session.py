@@ -95,6 +95,7 @@ def take_pushback(learning: Learning, event: HookEvent, session: Session, config
             session=event.session,
             host=event.host,
             by_hook=True,
+            in_use=bool(session.invoked) and session.invoked_at == session.prompts,
             config=config,
         )
     return True

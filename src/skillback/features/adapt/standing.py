@@ -113,12 +113,13 @@ def _troubles(
             troubles[name].append((_SERIOUS, count(findings, "open finding")))
         elsewhere = {health.skill.key for health in diagnosis.skills} - here.keys()
         pushback = [
-            (here.get(row.skill_key, row.skill), row.reports, row.uses)
+            (here.get(row.skill_key, row.skill), row.direct, row.uses)
             for row in inefficiency(diagnosis)
-            if row.skill_key not in elsewhere
+            if row.direct and row.skill_key not in elsewhere
         ]
     else:
-        recorded = Counter(row.skill for row in read_feedback(learning) if now - row.at <= MONTH)
+        recent = (row for row in read_feedback(learning) if now - row.at <= MONTH)
+        recorded = Counter(row.skill for row in recent if row.is_direct)
         pushback = [(name, reports, 0) for name, reports in recorded.items()]
     for name, reports, uses in pushback:
         if 10 * reports >= uses:  # less than that is what any work draws

@@ -14,6 +14,7 @@ from skillback.stores.learning.places import adapt_folder
 GENERAL = "general"  # stands for the skill when there was none
 SENTIMENTS = ("negative", "correction", "disagreement")
 BY_HOOK = "hook"
+IN_USE = "in_use"
 
 
 class Feedback(NamedTuple):
@@ -25,6 +26,7 @@ class Feedback(NamedTuple):
     host: str
     digest: str  # of the words before they were scrubbed, if that changed them
     by_hook: bool
+    is_direct: bool  # false if the hook only took the session's latest skill, from an earlier turn
 
 
 def agent_name(host: str) -> str:
@@ -61,5 +63,6 @@ def read_feedback(learning: Learning) -> list[Feedback]:
             text_in(row, key) for key in ("signal", "user_text", "session_id", "agent", "digest")
         )
         by_hook = row.get("source") == BY_HOOK
-        found.append(Feedback(at, skill, signal, words, session, host_name(agent), digest, by_hook))
+        host, is_direct = host_name(agent), not by_hook or row.get(IN_USE) is True
+        found.append(Feedback(at, skill, signal, words, session, host, digest, by_hook, is_direct))
     return found
