@@ -199,6 +199,13 @@ def test_a_link_out_of_the_project_is_not_written_through(home, linked):
     assert (list(outside.parent.iterdir()), outside.read_text()) == ([outside], "mine\n")
 
 
+def test_a_link_into_the_repositorys_own_folder_is_not_written_through(home):
+    git(home, "init")
+    (home.project / ".claude").symlink_to(".git")
+    assert home.run("feedback", "record", "deploy").code == 1
+    assert not (home.project / ".git" / "learning").exists()
+
+
 def test_parallel_records_lose_nothing(home):
     started = [home.start("feedback", "record", "deploy", "--lesson") for _ in range(4)]
     assert [each.communicate()[1] for each in started] == [b""] * 4

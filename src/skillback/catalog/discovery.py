@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from skillback.common.folders import is_repository
 from skillback.common.home import Home
 from skillback.hosts.protocol import SkillRoot
 
@@ -52,7 +53,7 @@ def project_folders(cwd: str, home: Home) -> Iterator[str]:
     folder = cwd
     while os.path.isabs(folder) and folder != home.path and folder != os.path.dirname(folder):
         yield folder
-        if os.path.exists(os.path.join(folder, ".git")):
+        if is_repository(folder):
             return
         folder = os.path.dirname(folder)
 

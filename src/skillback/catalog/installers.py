@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from skillback.catalog.discovery import real_folder, skill_file
-from skillback.catalog.repositories import github_repo, is_clone
+from skillback.catalog.repositories import github_repo
 from skillback.common.files import read_text
+from skillback.common.folders import is_repository
 from skillback.common.home import Home, slashed
 from skillback.hosts.plugin_installs import text
 from skillback.hosts.plugins import mapping, read_object
@@ -66,7 +67,7 @@ class Locks:
         else:
             return None
         is_local = "local-path" in mapping(skill.fields.get("metadata"))
-        if is_local or entry.get("sourceType") in ("local", None) or is_clone(skill.folder):
+        if is_local or entry.get("sourceType") in ("local", None) or is_repository(skill.folder):
             return None
         # The installer's own copy is in the shared folder, unless it was told to skip that.
         shared = _text_in(os.path.join(base, _SHARED_FOLDER, name))

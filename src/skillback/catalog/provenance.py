@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from skillback.catalog.discovery import real_folder
 from skillback.catalog.installers import IN_HOST_FOLDER, Locks, Record, in_front_matter
-from skillback.catalog.repositories import github_repo, is_clone, is_url, origin_of
+from skillback.catalog.repositories import github_repo, is_url, origin_of
+from skillback.common.folders import is_repository
 from skillback.common.home import Home, slashed
 from skillback.hosts.plugin_installs import PluginInstall, address, install_holding, text
 from skillback.hosts.plugins import manifest, mapping, strings
@@ -180,7 +181,7 @@ def _levels(folder: str, home: Home) -> Iterator[str]:
         if folder in (real_home, os.path.dirname(folder)) or _HOST_FOLDER.search(slashed(folder)):
             return
         yield folder
-        if is_clone(folder):
+        if is_repository(folder):
             return
         folder = os.path.dirname(folder)
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 
-from skillback.common.files import read_text
+from skillback.common.git import config_text
 
 _NAME = r"([A-Za-z0-9][A-Za-z0-9_-]{0,38})/([A-Za-z0-9_.-]{1,100}?)(?:\.git)?"
 _SHORT = re.compile(rf"(?:github:)?{_NAME}/?")
@@ -21,7 +20,6 @@ _NO_OWNER = re.compile(
     re.IGNORECASE,
 )
 _ORIGIN = re.compile(r'^[ \t]*\[remote "origin"\][^\[]*?^[ \t]*url[ \t]*=[ \t]*"?([^\s"]+)', re.M)
-_MAX_CONFIG_BYTES = 2**18
 
 
 def github_repo(address: str) -> str | None:
@@ -37,17 +35,7 @@ def is_url(address: str) -> bool:
     return "://" in address or address.startswith(("git@", "github:", "github.com/"))
 
 
-def is_clone(folder: str) -> bool:
-    return os.path.exists(os.path.join(folder, ".git"))
-
-
 def origin_of(clone: str) -> str:
-    """The URL of `origin`, if this very folder is a clone or a submodule."""
-    git = os.path.join(clone, ".git")
-    try:
-        if os.path.isfile(git):
-            git = os.path.join(clone, read_text(git, 4096).removeprefix("gitdir:").strip())
-        found = _ORIGIN.search(read_text(os.path.join(git, "config"), _MAX_CONFIG_BYTES))
-    except (OSError, ValueError):
-        return ""
+    """The URL of `origin`, if this very folder is a clone, a worktree or a submodule."""
+    found = _ORIGIN.search(config_text(clone))
     return found[1] if found and is_url(found[1]) else ""

@@ -13,8 +13,8 @@ import click
 from skillback.cli.output import paragraph, say, warn
 from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
 from skillback.common.errors import SkillbackError
-from skillback.common.files import is_inside, write_atomic
-from skillback.common.folders import data_folder, project_root
+from skillback.common.files import check_writable, write_atomic
+from skillback.common.folders import data_folder, is_repository, project_root
 
 if TYPE_CHECKING:
     from skillback.diagnosis.scope import Scope
@@ -86,15 +86,9 @@ def _checked(out: str) -> str:
     if not os.path.basename(out):
         raise click.BadParameter("give a file's name, such as skills.html.", param_hint="'--out'")
     path, project = os.path.abspath(os.path.expanduser(out)), project_root(os.getcwd())
-    # A cloned repository's links must not choose which file is replaced.
-    is_in_repository = os.path.exists(os.path.join(project, ".git")) and path.startswith(
-        project + os.sep
-    )
-    if os.path.islink(path) or (is_in_repository and not is_inside(path, project)):
-        raise SkillbackError(
-            f"{path} leads through a symlink to {os.path.realpath(path)}.",
-            "Nothing was written. If that is the file you mean, give its own path.",
-        )
+    is_in_repository = is_repository(project) and path.startswith(project + os.sep)
+    way_out = "Nothing was written. If you mean the symlink's target, give its own path."
+    check_writable(path, project if is_in_repository else os.path.dirname(path), way_out=way_out)
     if os.path.exists(path) and not os.path.isfile(path):
         raise SkillbackError(
             f"{path} is not a regular file.", "Name a file, or use `--out -` for stdout."

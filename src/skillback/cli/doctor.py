@@ -13,7 +13,7 @@ from skillback.cli.options import json_option
 from skillback.cli.output import Styled, say
 from skillback.cli.scope import ProgressBar, home_option
 from skillback.common import config
-from skillback.common.clock import rfc3339
+from skillback.common.clock import local_minute, rfc3339
 from skillback.common.home import Home
 
 if TYPE_CHECKING:
@@ -79,5 +79,5 @@ def _show(checkup: Checkup, *, checks_hooks: bool) -> None:
 
 def _row(host: HostStatus) -> list[str]:
     numbers = (host.found, host.read, len(host.skipped), host.expired, host.uses)
-    fired = f"{host.last_fired.astimezone():%Y-%m-%d %H:%M}" if host.last_fired else "never"
+    fired = local_minute(host.last_fired) if host.last_fired else "never"
     return [host.label, *(f"{n:,}" for n in numbers), "+".join(host.hooks) or "none", fired]

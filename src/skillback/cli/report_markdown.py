@@ -12,6 +12,7 @@ from skillback.common.text import (
     markdown_block,
     markdown_code,
     markdown_sentence,
+    markdown_table,
     markdown_text,
 )
 from skillback.diagnosis.diagnose import Diagnosis
@@ -48,9 +49,4 @@ def print_unused(diagnosis: Diagnosis) -> None:
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    lines = [
-        header,
-        ["---"] * len(header),
-        *([markdown_text(cell) for cell in row] for row in rows),
-    ]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return markdown_table(header, (map(markdown_text, row) for row in rows))

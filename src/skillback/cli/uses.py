@@ -9,6 +9,7 @@ import click
 from skillback.cli import options
 from skillback.cli.output import print_json, say, table
 from skillback.cli.scope import diagnosis_of, scope_options
+from skillback.common.clock import local_minute
 
 if TYPE_CHECKING:
     from skillback.diagnosis.scope import Scope
@@ -47,6 +48,6 @@ def _row(use: Use) -> list[str]:
         "pushback": use.pushback,
         "stopped": use.interrupted,
     }
-    when = f"{use.started_at.astimezone():%Y-%m-%d %H:%M}"
+    when = local_minute(use.started_at)
     worst = next((word for word, happened in trouble.items() if happened), "")
     return [when, use.skill, use.host, use.session[-8:], use.trigger, worst]

@@ -62,6 +62,15 @@ def local_day(when: datetime) -> date:
     return when.astimezone().date()
 
 
+def local_minute(when: datetime) -> str:
+    return f"{when.astimezone():%Y-%m-%d %H:%M}"
+
+
+def utc_day(when: datetime) -> str:
+    """For a file that others read, which must not depend on this machine's zone."""
+    return when.astimezone(UTC).date().isoformat()
+
+
 def parse_span(text: str) -> timedelta | None:
     """`12h`, `7d` or `2w`."""
     match = re.fullmatch(_SPAN, text.strip())

@@ -127,6 +127,13 @@ def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) 
             os.unlink(temporary)
 
 
+def cannot_read(path: StrPath, error: OSError) -> SkillbackError:
+    return SkillbackError(
+        f"cannot read {os.fspath(path)}: {reason(error)}.",
+        "Check the path and its permissions, then run the command again.",
+    )
+
+
 def cannot_write(path: StrPath, error: OSError) -> SkillbackError:
     return SkillbackError(
         f"cannot write {os.fspath(path)}: {reason(error)}.",
@@ -138,3 +145,33 @@ def is_inside(path: StrPath, folder: StrPath) -> bool:
     """Whether `path` is in `folder` once symlinks are followed."""
     real, root = os.path.realpath(path), os.path.realpath(folder)
     return real == root or real.startswith(root.rstrip(os.sep) + os.sep)
+
+
+def check_writable(
+    path: StrPath, project: StrPath, *, may_be_link: bool = False, way_out: str = ""
+) -> None:
+    """A cloned repository's symlinks must not choose which file we write.
+
+    With `may_be_link`, the file itself may be a link to another of the project's files.
+    """
+    real, root = os.path.realpath(path), os.path.realpath(project).rstrip(os.sep) + os.sep
+    if not may_be_link and os.path.islink(path):
+        problem = f"is a symlink to {real}"
+    elif (
+        not (real + os.sep).startswith(root) or real[len(root) :].lower().split(os.sep)[0] == ".git"
+    ):
+        problem = f"leads out of the project's files, to {real}"
+    else:
+        return
+    way_out = way_out or "It was not written. Replace the symlink with a real file or folder."
+    raise SkillbackError(f"{os.fspath(path)} {problem}.", way_out)
+
+
+def session_file_name(session: str) -> str:
+    """A session's id if it is safe as a file's name, else a hash of it."""
+    plain = session.replace("-", "a").replace("_", "a").replace(".", "a")
+    if plain.isascii() and plain.isalnum() and len(plain) <= 160 and session not in (".", ".."):
+        return session
+    from hashlib import sha256
+
+    return f"session-{sha256(session.encode(errors='replace')).hexdigest()[:24]}"

@@ -23,10 +23,15 @@ def skill_reflect_folder() -> str:
     return os.path.abspath(os.path.expanduser(chosen))
 
 
+def is_repository(folder: str) -> bool:
+    """Whether this very folder is a clone, a worktree or a submodule."""
+    return os.path.exists(os.path.join(folder, ".git"))
+
+
 def project_root(start: str) -> str:
     """The repository that holds `start`, else `start` itself."""
     start = folder = os.path.abspath(start)
-    while not os.path.exists(os.path.join(folder, ".git")):
+    while not is_repository(folder):
         parent = os.path.dirname(folder)
         if parent == folder:
             return start

@@ -16,10 +16,14 @@ def current_branch(project: str) -> str:
     return head.removeprefix(_BRANCH) if is_named else ""
 
 
+def config_text(project: str) -> str:
+    """The repository's own settings, which name its remotes. Empty if it has none."""
+    return _read(_shared_folder(project), "config")
+
+
 def exclude_file(project: str) -> str:
     """The repository's own list of ignored files, which is never tracked. Empty if it has none."""
-    folder = _git_folder(project)
-    shared = os.path.normpath(os.path.join(folder, _read(folder, "commondir")))
+    folder, shared = _git_folder(project), _shared_folder(project)
     is_repository = _read(folder, "HEAD") and os.path.isdir(os.path.join(shared, "objects"))
     return os.path.join(shared, "info", "exclude") if is_repository else ""
 
@@ -47,8 +51,14 @@ def _git_folder(project: str) -> str:
     return os.path.join(project, named)
 
 
+def _shared_folder(project: str) -> str:
+    """A worktree keeps its settings and objects in its clone's folder."""
+    folder = _git_folder(project)
+    return os.path.normpath(os.path.join(folder, _read(folder, "commondir")))
+
+
 def _read(*parts: str) -> str:
     try:
         return read_text(os.path.join(*parts), 2**20).strip().replace("\0", "")
-    except OSError:
+    except (OSError, ValueError):
         return ""

@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 
 Place = Sequence[str | int]
 
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(//[^\r\n]*|/\*(?s:.*?)\*/)')
+# A string is matched too, to be kept. An open one or an open comment ends the match, for speed.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)\*/)|/\*(?s:.*)")
+_STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 _BETWEEN = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r'^([ \t]+)"', re.MULTILINE)
 _decode_at = json.JSONDecoder().raw_decode
@@ -25,6 +28,11 @@ class _Item(NamedTuple):
 def parse(text: str) -> Any:
     """Raises ValueError. A trailing comma is an error, as it is for the hosts."""
     return json.loads(_without_comments(text))
+
+
+def parse_leniently(text: str) -> Any:
+    """For a file that we only read: some hosts allow a trailing comma. Raises ValueError."""
+    return json.loads(_STRING_OR_LAST_COMMA.sub(lambda m: m[1] or " ", _without_comments(text)))
 
 
 def put(text: str, place: Place, key: str | None, value: object) -> str:

@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
-from skillback.common.errors import SkillbackError, reason
+from skillback.common.errors import SkillbackError
 from skillback.common.files import (
     StrPath,
+    cannot_read,
     cannot_write,
     decode,
     encoding_without_mark,
@@ -29,6 +31,11 @@ if TYPE_CHECKING:
 
 def compact(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def utc_stamp(seconds: float | None = None) -> str:
+    """A record's time, by default the present. It is `clock.rfc3339` without `datetime`."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def read_json(path: StrPath) -> Any:
@@ -118,7 +125,4 @@ def _read(path: StrPath) -> str:
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
-        raise SkillbackError(
-            f"cannot read {os.fspath(path)}: {reason(error)}.",
-            "Check the file and its permissions, then run the command again.",
-        ) from error
+        raise cannot_read(path, error) from error

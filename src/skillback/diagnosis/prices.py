@@ -7,8 +7,8 @@ import re
 import tomllib
 from typing import Any, NamedTuple
 
-from skillback.common.errors import SkillbackError, reason
-from skillback.common.files import read_text
+from skillback.common.errors import SkillbackError
+from skillback.common.files import cannot_read, read_text
 from skillback.common.folders import config_folder
 
 _FILE = "prices.toml"
@@ -59,7 +59,7 @@ def _read(path: str) -> Prices:
     try:
         table = tomllib.loads(read_text(path, 2**20))
     except OSError as error:
-        raise SkillbackError(f"cannot read {path}: {reason(error)}.", "Check the file.") from error
+        raise cannot_read(path, error) from error
     except (ValueError, RecursionError) as error:
         raise SkillbackError(f"{path}: not valid TOML: {error}.", _EXAMPLE) from error
     models = table.get("models", {})

@@ -6,6 +6,8 @@ import os
 import re
 import time
 
+from skillback.common.files import session_file_name
+from skillback.common.jsonl import utc_stamp
 from skillback.model.hook_event import Say
 from skillback.stores.pending import markers
 
@@ -29,8 +31,8 @@ _REASONS = {
 def note_end(event: HookEvent, _config: Config) -> None:
     """For the scan that follows, which is the one to judge the session."""
     reason = event.reason if event.reason in markers.REASONS else _REASONS.get(event.reason)
-    ended = {"version": 1, "endedAt": markers.utc_now(), "reason": reason or "unknown"}
-    markers.write_state("ended", markers.file_name(event.session), ended)
+    ended = {"version": 1, "endedAt": utc_stamp(), "reason": reason or "unknown"}
+    markers.write_state("ended", session_file_name(event.session), ended)
 
 
 def nudge(event: HookEvent, config: Config) -> Say | None:
@@ -43,12 +45,12 @@ def nudge(event: HookEvent, config: Config) -> Say | None:
     muted, chosen = config.texts("nudge.never_for_skills"), {}
     for marker in markers.markers():
         skills = [s for s in marker.skills if not is_excluded(s, config) and not matches(s, muted)]
-        if skills and marker.name != markers.file_name(event.session) and not marker.is_live():
+        if skills and marker.name != session_file_name(event.session) and not marker.is_live():
             chosen[marker] = skills
     chosen = dict(list(chosen.items())[:_MOST_SELECTED])
     if not chosen:
         return None
-    token, now = os.urandom(16).hex(), markers.utc_now()
+    token, now = os.urandom(16).hex(), utc_stamp()
     with markers.lock(1):
         if _is_throttled(config):  # two sessions may start at once
             return None
@@ -75,12 +77,12 @@ def _words(sessions: int, skills: list[str], token: str) -> Say:
 
 def _is_throttled(config: Config) -> bool:
     since = time.time() - config.number("nudge.throttle_hours") * 3600
-    earliest = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(since, 0)))
+    earliest = utc_stamp(max(since, 0))
     for home in markers.homes():
         _, saved = markers.read_state(os.path.join(home, "throttle.json"))
         last = str(saved.get("lastNudgeAt"))[:19] + "Z" if isinstance(saved, dict) else ""
         # Times in UTC sort as text. One in the future is from a clock that was wrong.
-        if earliest < last <= markers.utc_now():
+        if earliest < last <= utc_stamp():
             return True
     return False
 
@@ -91,14 +93,11 @@ def _is_muted_here(cwd: str, patterns: list[str]) -> bool:
         return False
     from fnmatch import fnmatch
 
-    from skillback.common.files import read_text
     from skillback.common.folders import project_root
+    from skillback.common.git import config_text
 
     root = project_root(cwd)
-    try:
-        settings = read_text(os.path.join(root, ".git", "config"), 2**20)
-    except OSError:
-        settings = ""
+    settings = config_text(root)
     remotes = re.findall(r"url *= *\S*[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", settings, re.MULTILINE)
     names = [name.lower() for name in (root, os.path.basename(root), *remotes)]
     return any(fnmatch(name, os.path.expanduser(p).lower()) for name in names for p in patterns)

@@ -11,7 +11,7 @@ import os
 import time
 from zlib import crc32
 
-from skillback.common.files import read_bytes, read_text
+from skillback.common.files import read_bytes, read_text, session_file_name
 from skillback.common.folders import data_folder
 from skillback.common.jsonl import append_jsonl
 from skillback.hosts.dialect import skill_at
@@ -34,12 +34,7 @@ def journals_folder() -> str:
 
 
 def file_name(session: str) -> str:
-    plain = session.replace("-", "").replace("_", "")
-    if not (plain.isascii() and plain.isalnum() and len(session) <= 160):
-        from hashlib import sha256
-
-        session = "session-" + sha256(session.encode(errors="replace")).hexdigest()[:24]
-    return f"{session}.jsonl"
+    return f"{session_file_name(session)}.jsonl"
 
 
 def tag(target: str) -> int:

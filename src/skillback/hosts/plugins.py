@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
 from collections.abc import Iterator
 from typing import Any
 
+from skillback.common import jsonc
 from skillback.common.files import read_text
 
 _MANIFEST_FOLDERS = (
@@ -17,20 +16,12 @@ _MANIFEST_FOLDERS = (
     ".plugin",
     os.path.join(".github", "plugin"),
 )
-# Several hosts allow comments and a trailing comma. A string is matched too, to be kept.
-_NOT_JSON = [
-    re.compile(rf'("(?:[^"\\\n]|\\.)*+"?)|{extra}', re.DOTALL)
-    for extra in (r"//[^\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*[\]}])")
-]
 
 
 def read_object(path: str) -> dict[str, Any]:
     """A host's own JSON file. If it is broken the host ignores it too, so it reads as empty."""
     try:
-        text = read_text(path)
-        for extra in _NOT_JSON:
-            text = extra.sub(lambda match: match[1] or " ", text)
-        return mapping(json.loads(text))
+        return mapping(jsonc.parse_leniently(read_text(path)))
     except (OSError, ValueError, RecursionError):
         return {}
 

@@ -28,3 +28,10 @@ def host(name: str) -> Host:
 
 def all_hosts() -> list[Host]:
     return [host(name) for name in PACKAGES]
+
+
+def host_name(word: str) -> str:
+    """Our name for a host, also from another tool's word for it: `claude`, `codex-cli`."""
+    word = word.strip().lower()
+    short = "claude-code" if word == "claude" else word.removesuffix("-cli")
+    return short if short in PACKAGES else word

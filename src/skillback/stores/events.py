@@ -13,7 +13,7 @@ from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
 from skillback.common.jsonl import append_jsonl, read_jsonl
 from skillback.common.text import count, listing
-from skillback.hosts.registry import PACKAGES
+from skillback.hosts.registry import PACKAGES, host_name
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
@@ -24,7 +24,6 @@ UNKNOWN = "unknown"
 
 _VERSION = 1
 _ADAPTERS = {"codex": "codex-cli", "gemini": "gemini-cli"}
-_HOSTS = {"claude": "claude-code"} | {theirs: ours for ours, theirs in _ADAPTERS.items()}
 _LABEL = re.compile(r"\w[\w.:#+-]{0,127}")
 _SKILL = re.compile(r"[\w@][\w@.:/+ -]{0,127}")
 _MOST_WARNINGS = 20
@@ -46,8 +45,8 @@ def events_file(home: Home) -> str:
 
 def write_event(given: Mapping[str, str], at: datetime, warn: Warn) -> None:
     """`given` has the file's keys, with values as typed. An invalid event raises."""
-    host = given.get("adapter", "").lower() or "claude-code"
-    host = _one_of("adapter", _HOSTS.get(host, host), tuple(PACKAGES))
+    host = given.get("adapter", "") or "claude-code"
+    host = _one_of("adapter", host_name(host), tuple(PACKAGES))
     kind = _one_of("event", given.get("event", "").lower(), KINDS)
     session = given.get("session_id") or UNKNOWN
     if not _LABEL.fullmatch(session):
@@ -116,10 +115,8 @@ def _event(row: dict[str, Any]) -> Event:
         raise ValueError(f'"status" is not {listing(STATUSES, "or")}')
     if kind == "signal" and not detail:
         raise ValueError('a signal has no "name"')
-    host, session = text("adapter").lower() or "claude-code", text("session_id") or UNKNOWN
-    return Event(
-        at, _HOSTS.get(host, host), session, text("skill"), kind, detail, text("repo_hash")
-    )
+    host, session = text("adapter") or "claude-code", text("session_id") or UNKNOWN
+    return Event(at, host_name(host), session, text("skill"), kind, detail, text("repo_hash"))
 
 
 def _one_of(flag: str, value: str, choices: tuple[str, ...]) -> str:

@@ -17,6 +17,7 @@ from msgspec import Struct
 from skillback.common.clock import instant, now, parse_instant, rfc3339
 from skillback.common.home import Home
 from skillback.common.jsonl import append_jsonl, read_jsonl
+from skillback.hosts.registry import host_name
 from skillback.stores import queue
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Entry(Struct, gc=False):
 
     @property
     def host(self) -> str:
-        return queue.host_name(self.cli)
+        return host_name(str(self.cli))
 
 
 class Mark(Struct, gc=False):

@@ -16,8 +16,8 @@ from skillback.common.config import Config
 from skillback.common.errors import SkillbackError, reason
 from skillback.common.files import (
     cannot_write,
+    check_writable,
     encoding_without_mark,
-    is_inside,
     read_bytes,
     write_atomic,
 )
@@ -126,8 +126,7 @@ class _Settings:
         self.text = self._read()
 
     def _read(self) -> str | None:
-        if not is_inside(self.path, self._project):
-            raise SkillbackError(f"{self.path} leads out of the project, through a symlink.", _LEFT)
+        check_writable(self.path, self._project, may_be_link=True)
         try:
             data = read_bytes(self.path, 2**24)
             self._codec = encoding_without_mark(data[:4])

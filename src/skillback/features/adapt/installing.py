@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from skillback.common.errors import SkillbackError, reason
-from skillback.common.files import is_inside, make_folder, read_text
+from skillback.common.files import check_writable, is_inside, make_folder, read_text
 from skillback.features.adapt.manifests import is_folder_name
 from skillback.hosts import registry
 
@@ -53,8 +53,7 @@ def _install(name: str, source: str, is_installed: bool, root: str, project: str
         if _text(source) != _text(target):
             raise SkillbackError(f"a different skill is at {target}")
         return Applied(name, PRESENT, target)
-    if not is_inside(root, project):
-        raise SkillbackError(f"{root} leads out of the project")
+    check_writable(root, project, may_be_link=True)
     files = _files(source)
     # Made beside the skills and then moved, so that a host never sees half of one.
     draft = os.path.join(os.path.dirname(os.path.realpath(root)), f".skill.{os.urandom(4).hex()}")

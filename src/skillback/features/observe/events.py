@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from skillback.analysis.health_patterns import RECOVERED, Health, Remembered
-from skillback.common.clock import Window, instant, rfc3339
+from skillback.common.clock import Window, instant, rfc3339, utc_day
 from skillback.common.files import cannot_write, stream_lines
 from skillback.common.jsonl import append_jsonl, compact
 from skillback.common.locks import FileLock
@@ -70,10 +70,6 @@ def transition(
 def window_days(window: Window) -> tuple[str, str]:
     """UTC dates, so that a retry on the same day has the same fingerprints."""
     return utc_day(window.start or instant(0)), utc_day(window.now)
-
-
-def utc_day(when: datetime) -> str:
-    return when.astimezone(UTC).date().isoformat()
 
 
 def envelope(change: Transition) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import is_inside
+from skillback.common.files import check_writable
 from skillback.common.folders import project_root
 
 GRIMOIRES = "grimoires"
@@ -33,11 +33,7 @@ def find_project(start: Path, *, or_root: bool = False) -> Path:
 def writable(project: Path, relative: str) -> Path:
     """A file to write. A cloned repository's symlinks must not choose another."""
     path = project / relative
-    if os.path.islink(path) or not is_inside(path, project):
-        raise SkillbackError(
-            f"{path} leads through a symlink to {os.path.realpath(path)}.",
-            "Nothing was written. Replace the link with a real file or folder.",
-        )
+    check_writable(path, project)
     if path.exists() and not path.is_file():
         raise SkillbackError(
             f"{path} is not a regular file.",

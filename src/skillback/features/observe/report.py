@@ -14,9 +14,9 @@ from skillback.analysis.health_patterns import (
     Health,
     Remembered,
 )
-from skillback.common.clock import Window, rfc3339
-from skillback.common.text import markdown_code, markdown_text
-from skillback.features.observe.events import Transition, utc_day, window_days
+from skillback.common.clock import Window, rfc3339, utc_day
+from skillback.common.text import markdown_code, markdown_table, markdown_text
+from skillback.features.observe.events import Transition, window_days
 from skillback.features.observe.project import LATEST_REPORT
 from skillback.features.observe.wording import (
     error_rate,
@@ -106,11 +106,7 @@ def _advice(health: Health) -> str:
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [
-        "| " + " | ".join(_escape(str(cell)) for cell in row) + " |" for row in (header, *rows)
-    ]
-    lines.insert(1, "|---" * len(header) + "|")
-    return "\n".join(lines)
+    return markdown_table(header, ([_escape(str(cell)) for cell in row] for row in rows))
 
 
 def _escape(text: str) -> str:

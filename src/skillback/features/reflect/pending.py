@@ -12,7 +12,9 @@ from skillback.common.clock import instant, parse_window, rfc3339
 from skillback.common.config import Config
 from skillback.common.config_reflect import matches
 from skillback.common.errors import SkillbackError
+from skillback.common.files import session_file_name
 from skillback.common.home import Home
+from skillback.common.jsonl import utc_stamp
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.features.reflect import subjects
@@ -38,7 +40,7 @@ def stage(warn: Warn) -> int:
     if not ended:
         return 0
     diagnosis = diagnose(Scope(Home(), parse_window()), lambda _: None)
-    rows = {markers.file_name(row.id): row for row in diagnosis.history.sessions.values()}
+    rows = {session_file_name(row.id): row for row in diagnosis.history.sessions.values()}
     staged = 0
     with markers.lock():
         for name in ended.keys() & rows.keys():
@@ -61,7 +63,7 @@ def settle(delivered: Sequence[Review]) -> int:
     names: dict[str, list[str]] = defaultdict(list)
     for review in delivered:
         for session in {s for finding in review.subject.findings for s in finding.sessions}:
-            names[markers.file_name(session)].append(review.subject.skill.name)
+            names[session_file_name(session)].append(review.subject.skill.name)
     done = [
         entry.receipt
         for entry in receipts.read_pending().entries
@@ -75,7 +77,7 @@ def settle(delivered: Sequence[Review]) -> int:
 
 def _stage(diagnosis: Diagnosis, row: SessionRow, note: dict[str, Any], config: Config) -> bool:
     friction, latest = _friction(diagnosis, row.id, config)
-    threshold, name = config.integer("nudge.friction_threshold"), markers.file_name(row.id)
+    threshold, name = config.integer("nudge.friction_threshold"), session_file_name(row.id)
     over = {skill: n for skill, signals in friction.items() if (n := signals.total()) >= threshold}
     # Some hosts end a session at every stop. What was staged once is not staged again.
     _, before = markers.read_state(os.path.join(markers.own_home(), "staged", f"{name}.json"))
@@ -90,7 +92,7 @@ def _stage(diagnosis: Diagnosis, row: SessionRow, note: dict[str, Any], config: 
         "version": 1,
         **ending,
         "createdAt": rfc3339(instant(row.started)),
-        "updatedAt": markers.utc_now(),
+        "updatedAt": utc_stamp(),
         "capturePolicy": {"frictionThreshold": threshold},
         "observedSkills": sorted(friction),
         "friction": {

@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import count
 
+from skillback.common.clock import utc_day
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
 from skillback.common.files import (
@@ -74,7 +75,7 @@ def create(path: str, text: str) -> bool:
 
 def save_artifact(review: Review, config: Config, now: datetime) -> str:
     review.refuse_secrets()
-    stem, text = f"{now.astimezone(UTC).date()}-{slug(review.name)}", artifact(review, now)
+    stem, text = f"{utc_day(now)}-{slug(review.name)}", artifact(review, now)
     paths = numbered(folder_of("reflect.artifact_folder", config), stem, ".md")
     return next(path for path in paths if create(path, text))
 

@@ -10,7 +10,7 @@ from typing import Any
 from skillback.common.config import Config
 from skillback.common.config_reflect import is_excluded, is_our_own, matches
 from skillback.common.errors import SkillbackError
-from skillback.common.files import is_inside
+from skillback.common.files import is_inside, session_file_name
 from skillback.common.folders import project_root, skill_reflect_folder
 from skillback.common.jsonl import read_json
 from skillback.common.text import count
@@ -19,7 +19,6 @@ from skillback.diagnosis.findings import NEW_SKILL
 from skillback.diagnosis.sources import provenance_as_loaded
 from skillback.model.findings import Finding, Use
 from skillback.model.skills import Provenance, Skill
-from skillback.stores.pending.markers import file_name
 from skillback.stores.pending.receipts import Pending
 
 _SHORTEST_PART = 6
@@ -116,7 +115,7 @@ def waiting(diagnosis: Diagnosis, pending: Pending, config: Config) -> list[Subj
         sessions = {
             session
             for key, session in seen
-            if key == skill.key and matches(skill.name, names.get(file_name(session), ()))
+            if key == skill.key and matches(skill.name, names.get(session_file_name(session), ()))
         }
         if sessions and not is_excluded(skill.name, config):
             subjects.append(subject_of(diagnosis, skill, config, sessions))

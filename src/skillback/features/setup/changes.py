@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import difflib
 import glob
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 from skillback.common.clock import now
+from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError, reason
-from skillback.common.files import cannot_write, is_inside, read_bytes, wide_encoding, write_atomic
+from skillback.common.files import (
+    cannot_write,
+    check_writable,
+    read_bytes,
+    wide_encoding,
+    write_atomic,
+)
 from skillback.common.folders import data_folder
 
 _MAX_BYTES = 16 * 2**20
@@ -87,11 +93,9 @@ class Draft:
         self.notes: list[str] = []  # what was left alone, though it is no failure
 
     def open(self, path: str, boundary: str) -> Change:
-        if self._project and not is_inside(path, self._project):
-            raise SkillbackError(
-                f"{path} leads out of the project, through a symlink.",
-                "It was left as it is. Replace the link, or leave out --project.",
-            )
+        if self._project:
+            way_out = "It was left as it is. Replace the symlink, or leave out --project."
+            check_writable(path, self._project, may_be_link=True, way_out=way_out)
         return self.open_own(path, self._project or boundary)
 
     def open_own(self, path: str, boundary: str) -> Change:
@@ -114,8 +118,9 @@ def left_untouched(place: str, why: str) -> SkillbackError:
 
 def _backup_stem(path: str) -> str:
     # Not beside the file: there a host could load it, or git could pick up its secrets.
-    digest = hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
-    return os.path.join(data_folder(), "backups", f"{os.path.basename(path)}.{digest}.")
+    return os.path.join(
+        data_folder(), "backups", f"{os.path.basename(path)}.{digest(path, length=8)}."
+    )
 
 
 def _read(path: str) -> bytes | None:

@@ -1,1 +1,3 @@
 """Claude Code."""
+
+FOLDER = ("CLAUDE_CONFIG_DIR", ".claude")  # for `Home.folder`

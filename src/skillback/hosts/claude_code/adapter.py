@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skillback.common.home import Home, slashed
+from skillback.hosts.claude_code import FOLDER
 from skillback.hosts.plugins import mapping, marketplace_entry, read_object, skill_folders
 from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under
 
@@ -18,7 +19,7 @@ LABEL = "Claude Code"
 
 
 def root(home: Home) -> str:
-    return home.folder("CLAUDE_CONFIG_DIR", ".claude")
+    return home.folder(*FOLDER)
 
 
 def transcript_folders(home: Home) -> list[str]:

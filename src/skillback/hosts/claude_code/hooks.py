@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from skillback.hosts import dialect
+from skillback.hosts.claude_code import FOLDER
 from skillback.hosts.dialect import fields, text
 from skillback.model.hook_event import (
     AFTER_TOOL,
@@ -46,7 +47,7 @@ def settings_file(home: Home, project: str | None) -> str:
     if project:
         # The command holds a path of this machine, so it goes in the file that is not shared.
         return os.path.join(project, ".claude", "settings.local.json")
-    return os.path.join(home.folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
+    return os.path.join(home.folder(*FOLDER), "settings.json")
 
 
 def settings(commands: dict[str, list[str]]) -> Additions:

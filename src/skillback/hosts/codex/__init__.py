@@ -1,1 +1,3 @@
 """Codex CLI."""
+
+FOLDER = ("CODEX_HOME", ".codex")  # for `Home.folder`

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from skillback.common.files import read_text
 from skillback.common.home import Home
+from skillback.hosts.codex import FOLDER
 from skillback.hosts.plugins import mapping, skill_folders
 from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under
 
@@ -20,7 +21,7 @@ LABEL = "Codex"
 
 
 def root(home: Home) -> str:
-    return home.folder("CODEX_HOME", ".codex")
+    return home.folder(*FOLDER)
 
 
 def transcript_folders(home: Home) -> list[str]:

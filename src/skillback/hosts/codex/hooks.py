@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from skillback.hosts import dialect
+from skillback.hosts.codex import FOLDER
 from skillback.hosts.dialect import fields, text
 from skillback.model.hook_event import (
     AFTER_TOOL,
@@ -43,7 +44,7 @@ def reply(event: HookEvent, say: Say) -> str:
 
 
 def settings_file(home: Home, project: str | None) -> str:
-    root = os.path.join(project, ".codex") if project else home.folder("CODEX_HOME", ".codex")
+    root = os.path.join(project, ".codex") if project else home.folder(*FOLDER)
     return os.path.join(root, "hooks.json")
 
 

@@ -1,1 +1,3 @@
 """GitHub Copilot CLI."""
+
+FOLDER = ("COPILOT_HOME", ".copilot")  # for `Home.folder`

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from skillback.common.home import Home
+from skillback.hosts.copilot import FOLDER
 from skillback.hosts.plugins import mapping, marketplace_entry, read_object, skill_folders, strings
 from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, names_in
 
@@ -18,7 +19,7 @@ LABEL = "Copilot CLI"
 
 
 def root(home: Home) -> str:
-    return home.folder("COPILOT_HOME", ".copilot")
+    return home.folder(*FOLDER)
 
 
 def transcript_folders(home: Home) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from skillback.hosts import dialect
+from skillback.hosts.copilot import FOLDER
 from skillback.hosts.dialect import fields, text
 from skillback.model.hook_event import (
     AFTER_TOOL,
@@ -77,4 +78,4 @@ def settings(commands: dict[str, list[str]]) -> Additions:
 
 
 def _root(home: Home) -> str:
-    return home.folder("COPILOT_HOME", ".copilot")
+    return home.folder(*FOLDER)

@@ -1,1 +1,3 @@
 """Gemini CLI."""
+
+HOME_VARIABLE = "GEMINI_CLI_HOME"  # it stands in for the whole home folder, not for `.gemini`

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skillback.common.home import Home, slashed
+from skillback.hosts.gemini import HOME_VARIABLE
 from skillback.hosts.plugins import read_object
 from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under, names_in
 
@@ -62,8 +63,7 @@ def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
 
 
 def _base(home: Home) -> str:
-    """The variable stands in for the whole home folder, not for `.gemini`."""
-    return home.folder("GEMINI_CLI_HOME")
+    return home.folder(HOME_VARIABLE)
 
 
 def _completeness(source: Source) -> tuple[bool, int, bool]:

@@ -6,6 +6,7 @@ import os
 
 from skillback.hosts import dialect
 from skillback.hosts.dialect import fields, text
+from skillback.hosts.gemini import HOME_VARIABLE
 from skillback.model.hook_event import (
     AFTER_TOOL,
     PROMPT,
@@ -53,7 +54,7 @@ def reply(event: HookEvent, say: Say) -> str:
 
 
 def settings_file(home: Home, project: str | None) -> str:
-    return os.path.join(project or home.folder("GEMINI_CLI_HOME"), ".gemini", "settings.json")
+    return os.path.join(project or home.folder(HOME_VARIABLE), ".gemini", "settings.json")
 
 
 def settings(commands: dict[str, list[str]]) -> Additions:

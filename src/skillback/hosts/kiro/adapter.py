@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from skillback.common.home import Home, slashed
 from skillback.hosts.journal_sources import with_journals
+from skillback.hosts.kiro import FOLDER
 from skillback.hosts.protocol import ReadLog, SkillRoot, Source, files_under
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ LABEL = "Kiro"
 
 
 def root(home: Home) -> str:
-    return home.folder("KIRO_HOME", ".kiro")
+    return home.folder(*FOLDER)
 
 
 def transcript_folders(home: Home) -> list[str]:

@@ -6,6 +6,7 @@ import os
 
 from skillback.hosts import dialect
 from skillback.hosts.dialect import fields, text
+from skillback.hosts.kiro import FOLDER
 from skillback.hosts.kiro.calls import loaded_skill, result_of
 from skillback.model.hook_event import (
     AFTER_TOOL,
@@ -66,7 +67,7 @@ def reply(event: HookEvent, say: Say) -> str:
 
 
 def settings_file(home: Home, project: str | None) -> str:
-    root = os.path.join(project, ".kiro") if project else home.folder("KIRO_HOME", ".kiro")
+    root = os.path.join(project, ".kiro") if project else home.folder(*FOLDER)
     return os.path.join(root, "hooks", "skillback.json")
 
 
@@ -91,7 +92,7 @@ def _stand_in_session(cwd: str) -> str:
 def _root() -> str:
     from skillback.common.home import Home
 
-    return Home().folder("KIRO_HOME", ".kiro")
+    return Home().folder(*FOLDER)
 
 
 def _transcript(session: str) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from skillback.common.files import is_inside
 from skillback.common.home import Home
+from skillback.hosts.opencode import CONFIG, DATA
 from skillback.hosts.plugins import mapping, read_object, strings
 from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under, names_in
 
@@ -19,11 +20,11 @@ LABEL = "OpenCode"
 
 
 def root(home: Home) -> str:
-    return os.path.join(home.folder("XDG_DATA_HOME", ".local", "share"), "opencode")
+    return os.path.join(home.folder(*DATA), "opencode")
 
 
 def config_folder(home: Home) -> str:
-    return os.path.join(home.folder("XDG_CONFIG_HOME", ".config"), "opencode")
+    return os.path.join(home.folder(*CONFIG), "opencode")
 
 
 def transcript_folders(home: Home) -> list[str]:

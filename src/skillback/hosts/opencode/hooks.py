@@ -6,6 +6,7 @@ import os
 
 from skillback.hosts import dialect
 from skillback.hosts.dialect import fields, text
+from skillback.hosts.opencode import CONFIG, DATA
 from skillback.model.hook_event import (
     AFTER_TOOL,
     PROMPT,
@@ -61,7 +62,7 @@ def reply(event: HookEvent, say: Say) -> str:
 
 
 def settings_file(home: Home, project: str | None) -> str:
-    root = os.path.join(home.folder("XDG_CONFIG_HOME", ".config"), "opencode")
+    root = os.path.join(home.folder(*CONFIG), "opencode")
     root = os.path.join(project, ".opencode") if project else root
     return os.path.join(root, "plugins", "skillback.js")
 
@@ -79,7 +80,7 @@ def settings(commands: dict[str, list[str]]) -> str:
 def _database() -> str:
     from skillback.common.home import Home
 
-    folder = Home().folder("XDG_DATA_HOME", ".local", "share")
+    folder = Home().folder(*DATA)
     return os.path.join(folder, "opencode", os.environ.get("OPENCODE_DB") or "opencode.db")
 
 

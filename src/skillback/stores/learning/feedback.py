@@ -8,6 +8,7 @@ from datetime import datetime
 from skillback.common.files import read_text, write_atomic
 from skillback.common.light import NamedTuple
 from skillback.common.locks import FileLock
+from skillback.hosts.registry import host_name
 from skillback.stores.learning.folder import FEEDBACK, Learning, text_in, time_in
 from skillback.stores.learning.places import adapt_folder
 
@@ -31,11 +32,6 @@ class Feedback(NamedTuple):
 
 def agent_name(host: str) -> str:
     return "claude" if host == "claude-code" else host
-
-
-def host_name(agent: str) -> str:
-    agent = agent.lower()
-    return "claude-code" if agent == "claude" else agent.removesuffix("-cli")
 
 
 def digest_key(*, create: bool = False) -> str:

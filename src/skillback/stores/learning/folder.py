@@ -8,7 +8,7 @@ from datetime import datetime
 
 from skillback.common.clock import parse_instant
 from skillback.common.errors import SkillbackError
-from skillback.common.files import is_inside, make_folder, read_text, write_atomic
+from skillback.common.files import check_writable, make_folder, read_text, write_atomic
 from skillback.common.jsonl import append_jsonl, read_json, read_jsonl
 from skillback.common.locks import FileLock
 
@@ -48,11 +48,7 @@ class Learning:
 
     def path(self, name: str) -> str:
         path = os.path.join(self.folder, name)
-        if os.path.islink(path) or not is_inside(self.folder, self.project):
-            raise SkillbackError(
-                f"{path} is a symlink, or lies behind one that leaves the project.",
-                "Nothing was written. Replace the link with a real file or folder.",
-            )
+        check_writable(path, self.project)
         return path
 
     def has(self, name: str) -> bool:

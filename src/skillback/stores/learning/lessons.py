@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skillback.common.errors import SkillbackError, reason
-from skillback.common.files import decode, encode_like, read_bytes, write_atomic
+from skillback.common.files import cannot_read, decode, encode_like, read_bytes, write_atomic
 from skillback.stores.learning.folder import LESSONS, Learning
 
 _NUMBER = re.compile(r"^\s{0,3}#{1,6}\s*\**E[-–‑](\d{1,9})\b", re.MULTILINE | re.IGNORECASE)
@@ -18,9 +17,7 @@ def add_lesson(learning: Learning, label: str, lines: list[str]) -> str:
         try:
             data = read_bytes(path) if learning.has(LESSONS) else b""
         except OSError as error:
-            raise SkillbackError(
-                f"cannot read {path}: {reason(error)}.", "Nothing was written. Check the file."
-            ) from error
+            raise cannot_read(path, error) from error
         text = decode(data)
         numbers = _NUMBER.findall(text.replace("\r", "\n"))
         name = f"E-{max(map(int, numbers), default=0) + 1:02}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import codecs
 from collections.abc import Iterable
 
-from skillback.common.errors import SkillbackError, reason
-from skillback.common.files import decode, read_bytes, wide_encoding
+from skillback.common.errors import SkillbackError
+from skillback.common.files import cannot_read, decode, read_bytes, wide_encoding
 
 
 def read_if_present(path: str) -> bytes | None:
@@ -15,10 +15,7 @@ def read_if_present(path: str) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise SkillbackError(
-            f"cannot read {path}: {reason(error)}.",
-            "Check the file and its permissions, then run the command again.",
-        ) from error
+        raise cannot_read(path, error) from error
 
 
 class Lines:

@@ -6,7 +6,7 @@ import os
 from typing import NamedTuple
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import StrPath, is_inside
+from skillback.common.files import StrPath, check_writable
 from skillback.common.folders import project_root
 
 _CONFIG = "fleet-config.json"
@@ -22,15 +22,9 @@ class Place(NamedTuple):
 
     def to_write(self) -> str:
         """The path, unless a link in the project points it somewhere that is not ours to write."""
-        if self.root and (
-            not is_inside(self.path, self.root)
-            or is_inside(self.path, os.path.join(self.root, ".git"))
-        ):
-            raise SkillbackError(
-                f"{self.path} is not written, since a link leads it out of the project's files, "
-                f"to {os.path.realpath(self.path)}.",
-                f"If that is what you want, set {self.variable} to that path.",
-            )
+        if self.root:
+            way_out = f"It was not written. To allow it, set {self.variable} to that path."
+            check_writable(self.path, self.root, may_be_link=True, way_out=way_out)
         return self.path
 
 

@@ -12,7 +12,7 @@ import sys
 import time
 from contextlib import suppress
 
-from skillback.common.files import decode, read_bytes, write_atomic
+from skillback.common.files import decode, read_bytes, session_file_name, write_atomic
 from skillback.common.folders import data_folder, skill_reflect_folder
 from skillback.common.jsonl import compact
 from skillback.common.locks import FileLock
@@ -65,14 +65,6 @@ def lock(seconds: float = 30) -> FileLock:
     return FileLock(os.path.join(own_home(), "pending.lock"), seconds, private=True)
 
 
-def file_name(session: str) -> str:
-    if re.fullmatch(r"[A-Za-z0-9._-]{1,160}", session) and session not in (".", ".."):
-        return session
-    from hashlib import sha256
-
-    return f"session-{sha256(session.encode(errors='replace')).hexdigest()[:24]}"
-
-
 def names_in(home: str, kind: str) -> list[str]:
     try:
         listed = sorted(os.listdir(os.path.join(home, kind)))
@@ -118,7 +110,7 @@ def prune(kind: str, days: int) -> None:
 
 def forget(sessions: list[str] | None) -> None:
     """Remove our own files about these sessions, or with None about all."""
-    names = None if sessions is None else set(map(file_name, sessions))
+    names = None if sessions is None else set(map(session_file_name, sessions))
     for kind in ("ended", "staged", "journal", "pending"):
         for name in names_in(own_home(), kind):
             if names is None or name in names:
@@ -127,10 +119,6 @@ def forget(sessions: list[str] | None) -> None:
         data, _ = read_state(os.path.join(own_home(), "selections", f"{token}.json"))
         if names is None or any(f'"{name}"'.encode() in data for name in names):
             remove(own_home(), "selections", token)
-
-
-def utc_now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
 def is_running(pid: object, path: str) -> bool:
@@ -160,7 +148,7 @@ def _is_marker(fields: Any, name: str) -> bool:
         return False
     skills, friction = fields.get("skills"), fields.get("friction")
     return (
-        file_name(session) == name
+        session_file_name(session) == name
         and isinstance(skills, list)
         and bool(skills)
         and all(map(is_skill_name, skills))

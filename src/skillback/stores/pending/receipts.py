@@ -12,6 +12,7 @@ from typing import Any
 
 from skillback.common.clock import parse_instant, rfc3339
 from skillback.common.errors import SkillbackError
+from skillback.common.files import session_file_name
 from skillback.stores.pending import markers
 from skillback.stores.pending.markers import REASONS, Marker, is_count, read_state
 
@@ -81,7 +82,7 @@ class Pending:
 def read_pending(session: str = "") -> Pending:
     pending = Pending()
     for marker in markers.markers():
-        if not session or marker.name == markers.file_name(session):
+        if not session or marker.name == session_file_name(session):
             pending.add(marker)
     return pending
 
@@ -90,7 +91,7 @@ def read_selection(token: str) -> Pending:
     """The markers that a nudge named, as far as they are still what they were then."""
     token, pending = token.strip().lower(), Pending()
     for chosen in _selected(token):
-        name, skills = markers.file_name(str(chosen.get("sessionId"))), chosen.get("skills")
+        name, skills = session_file_name(str(chosen.get("sessionId"))), chosen.get("skills")
         found = [Marker(home, name) for home in markers.homes()]
         found = [marker for marker in found if os.path.lexists(marker.path("pending"))]
         same = [marker for marker in found if marker.digest == chosen.get("markerDigest")]
@@ -150,7 +151,7 @@ def _is_journal(journal: Any, name: str) -> bool:
     return (
         isinstance(journal, dict)
         and journal.get("version") == 1
-        and markers.file_name(str(journal.get("sessionId"))) == name
+        and session_file_name(str(journal.get("sessionId"))) == name
         and isinstance(friction := journal.get("friction"), dict)
         and all(map(_adds_up, friction.values()))
     )
