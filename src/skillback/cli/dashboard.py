@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillback.cli.output import paragraph, say, warn
+from skillback.cli.options import json_option
+from skillback.cli.output import paragraph, print_json, say, warn
 from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
 from skillback.common.errors import SkillbackError
 from skillback.common.files import check_writable, write_atomic
@@ -30,19 +31,27 @@ if TYPE_CHECKING:
 )
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 @click.option("--share", is_flag=True, help="Write a strict page, with no local detail.")
-def command(scope: Scope, out: str | None, no_open: bool, share: bool) -> None:
+@json_option
+def command(scope: Scope, out: str | None, no_open: bool, share: bool, as_json: bool) -> None:
     """Write one HTML file that shows everything, and open it. It makes no network request.
+
+    With --json it prints the file's path, and opens no browser.
 
     \b
     Example:
       skillback dashboard --since 2w --share --out skills.html
     """
+    if as_json and out == "-":
+        raise click.UsageError("--json and `--out -` both need standard output.")
     path = _default_path(scope, share) if out is None else _checked(out)
     html = _html(scope, share)
     if path == "-":
         click.echo(html.encode(), nl=False)
         return
     write_atomic(path, html, private=not (share and out))
+    if as_json:
+        print_json({"file": path})
+        return
     say(f"Wrote {path}")
     if share:
         paragraph(

@@ -30,7 +30,9 @@ def command(home: str | None, as_json: bool) -> None:
 
     Exits 1 if something is broken. Advice alone does not count.
 
-    Example: skillback doctor
+    \b
+    Example:
+      skillback doctor
     """
     from skillback.features.setup.doctor import examine
 

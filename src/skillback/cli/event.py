@@ -7,7 +7,7 @@ from datetime import datetime
 import click
 
 from skillback.cli import options
-from skillback.cli.output import warn
+from skillback.cli.output import print_json, warn
 from skillback.common import clock
 from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError
@@ -16,10 +16,11 @@ from skillback.stores.events import KINDS, STATUSES, write_event
 
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        as_json = "--json" in args  # parsing uses them up
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            _not_written(error.format_message())
+            _not_written(error.format_message(), as_json)
             ctx.exit(0)
 
 
@@ -37,7 +38,8 @@ class _Command(click.Command):
 @click.option("--host", "--adapter", "adapter", metavar="HOST", help="Default: claude-code.")
 @click.option("--repo", metavar="NAME", help="A repository's path or name. Only a hash is kept.")
 @options.now_option
-def command(now: datetime | None, repo: str | None, **flags: str | None) -> None:
+@options.json_option
+def command(now: datetime | None, repo: str | None, as_json: bool, **flags: str | None) -> None:
     """Record an event for `metrics`: how a skill's run started, went or ended.
 
     An invalid event gets a warning and is not written. The exit code is 0 even then.
@@ -53,8 +55,13 @@ def command(now: datetime | None, repo: str | None, **flags: str | None) -> None
     try:
         write_event(given, now or clock.now(), warn)
     except SkillbackError as error:
-        _not_written(error.message)
+        _not_written(error.message, as_json)
+        return
+    if as_json:
+        print_json({"written": True})
 
 
-def _not_written(why: str) -> None:
+def _not_written(why: str, as_json: bool) -> None:
     warn(f"the event was not written: {why}")
+    if as_json:
+        print_json({"written": False})

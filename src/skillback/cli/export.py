@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillback.cli.output import say, warn
+from skillback.cli.options import json_option
+from skillback.cli.output import print_json, say, warn
 from skillback.cli.scope import diagnosis_of, scope_options
 from skillback.common import config
 from skillback.common.text import count
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 )
 @click.option("--dry-run", is_flag=True, help="Print exactly what would be sent; send nothing.")
 @scope_options
-def command(form: str, dry_run: bool, scope: Scope) -> None:
+@json_option
+def command(form: str, dry_run: bool, scope: Scope, as_json: bool) -> None:
     """Export uses and findings, with no prompt, path or value in them.
 
     Skill names are included. Ids are stable, so a store can tell a row that it already has.
@@ -41,12 +43,19 @@ def command(form: str, dry_run: bool, scope: Scope) -> None:
     from skillback.features.export import formats
     from skillback.features.export.rows import rows
 
+    if as_json and form != "jsonl":
+        raise click.UsageError(f"Choose one of --json and --format {form}.")
     settings = config.load(os.getcwd(), warn)
     if form == "otlp":
         _export_logs(scope, settings, dry_run)
+        return
+    found = list(rows(diagnosis_of(scope), settings))
+    if as_json:
+        print_json({"rows": formats.objects(found)})
     else:
-        lines = formats.csv_lines if form == "csv" else formats.jsonl_lines
-        _print(lines(rows(diagnosis_of(scope), settings)))
+        _print((formats.csv_lines if form == "csv" else formats.jsonl_lines)(found))
+    if not found:
+        say(f"Nothing to export: no skill was used, {scope.window.label}.", err=True)
 
 
 def _export_logs(scope: Scope, settings: config.Config, dry_run: bool) -> None:

@@ -11,10 +11,9 @@ import click
 from skillback.analysis.pushback.detect import THRESHOLD, pushback_score
 from skillback.cli import batch, output
 from skillback.cli.options import json_option
-from skillback.cli.scope import diagnosis_of, scope_options
+from skillback.cli.scope import HostChoice, diagnosis_of, scope_options
 from skillback.common.errors import SkillbackError
 from skillback.common.files import decode
-from skillback.hosts.registry import PACKAGES
 from skillback.stores.learning.feedback import SENTIMENTS
 
 if TYPE_CHECKING:
@@ -25,7 +24,9 @@ if TYPE_CHECKING:
 def command() -> None:
     """Work with pushback: prompts that correct or reject what the agent did.
 
-    Example: skillback feedback status
+    \b
+    Example:
+      skillback feedback status
     """
 
 
@@ -43,7 +44,7 @@ def command() -> None:
 @click.option("--session", default="", metavar="ID", help="The session in which it was said.")
 @click.option(
     "--host",
-    type=click.Choice(list(PACKAGES), case_sensitive=False),
+    type=HostChoice(),
     metavar="HOST",
     help="The host in which it was said.",
 )

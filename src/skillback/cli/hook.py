@@ -12,6 +12,8 @@ def command() -> None:
     EVENT is the host's own name for it. The exit code is always 0, and errors go to a log
     that `skillback doctor` shows.
 
-    Example: skillback hook claude-code SessionEnd < payload.json
+    \b
+    Example:
+      skillback hook claude-code SessionEnd < payload.json
     """
     raise click.UsageError("Give a HOST and an EVENT.")

@@ -12,6 +12,7 @@ import click
 from skillback.cli import output, prompts
 from skillback.cli.options import json_option
 from skillback.cli.output import Styled
+from skillback.cli.scope import host_option
 from skillback.common.errors import SkillbackError
 from skillback.common.folders import data_folder, project_root
 from skillback.common.home import Home
@@ -21,7 +22,6 @@ from skillback.features.setup.changes import Change
 from skillback.features.setup.install import HostPlan, plan, still_needed
 from skillback.features.setup.program import cautions
 from skillback.hosts.ask_rules import asks
-from skillback.hosts.registry import PACKAGES
 from skillback.stores.queue import queue_file
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -29,13 +29,12 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
 def setup_options(function: F) -> F:
-    hosts = click.Choice(list(PACKAGES), case_sensitive=False)
     for option in (
         json_option,
         click.option("--yes", "-y", is_flag=True, help="Do not ask."),
         click.option("--dry-run", is_flag=True, help="Show the changes as a diff; write nothing."),
         click.option("--project", is_flag=True, help="This project's settings, not your own."),
-        click.option("--host", "hosts", type=hosts, multiple=True, help="Only this; repeatable."),
+        host_option,
     ):
         function = option(function)
     return function

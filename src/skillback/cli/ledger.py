@@ -39,13 +39,16 @@ _BASE = ("issuer", "subject", "domain", "description", "evidence", "item")
 Handler = Callable[..., None]
 
 
+class _LedgerUsageError(click.UsageError):
+    exit_code = 1  # what the ledger's callers expect
+
+
 @contextmanager
 def _usage_errors_exit_1() -> Iterator[None]:
     try:
         yield
     except click.UsageError as error:
-        path = error.ctx.command_path if error.ctx else "skillback ledger"
-        raise SkillbackError(error.format_message(), f"See `{path} --help`.") from error
+        raise _LedgerUsageError(error.format_message(), error.ctx) from error
 
 
 class _Group(click.Group):
@@ -69,9 +72,10 @@ def command() -> None:
     """Keep kudos and reprimands for the agents and skills of this project.
 
     \b
-    skillback ledger kudo --issuer owner --subject api-dev --domain quality \\
-        --description "Tests for every route" --evidence "PR 12"
-    skillback ledger profile api-dev
+    Examples:
+      skillback ledger kudo --issuer owner --subject api-dev --domain quality \\
+          --description "Tests for every route" --evidence "PR 12"
+      skillback ledger profile api-dev
     """
     # Agents call this often, and Python's last collection is 5% of a run. No file is left open.
     atexit.register(gc.freeze)
@@ -126,8 +130,9 @@ def kudo(root: str, as_json: bool, **flags: str) -> None:
     """Record good work.
 
     \b
-    skillback ledger kudo --issuer owner --subject api-dev --domain quality \\
-        --description "Tests for every route" --evidence "PR 12"
+    Example:
+      skillback ledger kudo --issuer owner --subject api-dev --domain quality \\
+          --description "Tests for every route" --evidence "PR 12"
     """
     _issue(root, as_json, type="kudo", **flags)
 
@@ -137,8 +142,9 @@ def reprimand(root: str, as_json: bool, **flags: str) -> None:
     """Record bad work.
 
     \b
-    skillback ledger reprimand --issuer ciso --subject api-dev --severity high \\
-        --domain security --description "Logged a cookie" --evidence "PR 11"
+    Example:
+      skillback ledger reprimand --issuer ciso --subject api-dev --severity high \\
+          --domain security --description "Logged a cookie" --evidence "PR 11"
     """
     _issue(root, as_json, type="reprimand", **flags)
 
@@ -161,9 +167,10 @@ def recommend(
     """Propose a kudo or a reprimand to a supervisor.
 
     \b
-    skillback ledger recommend --issuer ui-dev --subject api-dev --type kudo \\
-        --domain docs --description "Clear examples" --evidence docs/orders.md
-    skillback ledger recommend --issuer ui-dev --from-finding 3fa9c2d1
+    Examples:
+      skillback ledger recommend --issuer ui-dev --subject api-dev --type kudo \\
+          --domain docs --description "Clear examples" --evidence docs/orders.md
+      skillback ledger recommend --issuer ui-dev --from-finding 3fa9c2d1
     """
     from skillback.features.ledger import proposals
     from skillback.features.ledger.feedback import Feedback
@@ -198,7 +205,9 @@ def _finding(finding_id: str, home: str | None) -> Finding:
 def formalize(root: str, proposal: str, issuer: str, as_json: bool) -> None:
     """Accept a proposal, as its supervisor.
 
-    skillback ledger formalize P-001 --issuer owner
+    \b
+    Example:
+      skillback ledger formalize P-001 --issuer owner
     """
     from skillback.features.ledger import proposals
 
@@ -209,7 +218,9 @@ def formalize(root: str, proposal: str, issuer: str, as_json: bool) -> None:
 def reject(root: str, proposal: str, issuer: str, reason: str, as_json: bool) -> None:
     """Turn a proposal down, as its supervisor.
 
-    skillback ledger reject P-001 --issuer owner --reason "Part of the job"
+    \b
+    Example:
+      skillback ledger reject P-001 --issuer owner --reason "Part of the job"
     """
     from skillback.features.ledger import proposals
 
@@ -220,7 +231,9 @@ def reject(root: str, proposal: str, issuer: str, reason: str, as_json: bool) ->
 def check_escalations(root: str, as_json: bool) -> None:
     """Move overdue proposals to the next supervisor.
 
-    skillback ledger check-escalations
+    \b
+    Example:
+      skillback ledger check-escalations
     """
     from skillback.features.ledger import proposals
 
@@ -231,7 +244,9 @@ def check_escalations(root: str, as_json: bool) -> None:
 def tensions(root: str, item: str, as_json: bool) -> None:
     """List open tensions: praise and blame for one item.
 
-    skillback ledger tensions --item 38
+    \b
+    Example:
+      skillback ledger tensions --item 38
     """
     from skillback.features.ledger import queries
 
@@ -242,7 +257,9 @@ def tensions(root: str, item: str, as_json: bool) -> None:
 def resolve(root: str, tension: str, issuer: str, reason: str, as_json: bool) -> None:
     """Close a tension.
 
-    skillback ledger resolve T-001 --issuer owner --reason "Both stand"
+    \b
+    Example:
+      skillback ledger resolve T-001 --issuer owner --reason "Both stand"
     """
     from skillback.features.ledger import rewards
 
@@ -254,7 +271,9 @@ def resolve(root: str, tension: str, issuer: str, reason: str, as_json: bool) ->
 def score(root: str, subject: str, explain: bool, as_json: bool) -> None:
     """Print an agent's or a skill's weighted score.
 
-    skillback ledger score api-dev --explain
+    \b
+    Example:
+      skillback ledger score api-dev --explain
     """
     from skillback.features.ledger import queries
 
@@ -265,7 +284,9 @@ def score(root: str, subject: str, explain: bool, as_json: bool) -> None:
 def profile(root: str, subject: str, as_json: bool) -> None:
     """Sum up an agent's or a skill's record.
 
-    skillback ledger profile api-dev
+    \b
+    Example:
+      skillback ledger profile api-dev
     """
     from skillback.features.ledger import queries
 
@@ -300,7 +321,9 @@ def _first_day(_ctx: click.Context, _option: click.Parameter, text: str) -> str:
 def list_entries(as_json: bool, **given: str | None) -> None:
     """List entries, oldest first.
 
-    skillback ledger list --status pending --supervisor owner
+    \b
+    Example:
+      skillback ledger list --status pending --supervisor owner
     """
     from skillback.features.ledger import queries
 
@@ -316,7 +339,9 @@ def verify(ctx: click.Context, as_json: bool) -> None:
 
     Exits 1 if there is a problem.
 
-    skillback ledger verify
+    \b
+    Example:
+      skillback ledger verify
     """
     from skillback.features.ledger.verify import verify
 

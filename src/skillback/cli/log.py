@@ -1,4 +1,4 @@
-"""`skillback log`: record one invocation for `observe`."""
+"""`skillback log`: record one use for `observe`."""
 
 from __future__ import annotations
 
@@ -26,10 +26,17 @@ from skillback.features.observe.project import find_project
 @click.option("--duration-ms", type=float, metavar="N", help="How long it took.")
 @click.option("--error", default="", metavar="TEXT", help="What went wrong. Secrets are removed.")
 @options.now_option
+@options.json_option
 def command(
-    pack: str, skill: str, status: str, duration_ms: float | None, error: str, now: datetime | None
+    pack: str,
+    skill: str,
+    status: str,
+    duration_ms: float | None,
+    error: str,
+    now: datetime | None,
+    as_json: bool,
 ) -> None:
-    """Add one invocation of a skill to the agent log that `observe` reads.
+    """Add one use of a skill to the agent log that `observe` reads.
 
     The line goes to grimoires/PACK/agent-logs/DATE.jsonl. Nothing is printed.
 
@@ -59,3 +66,5 @@ def command(
         duration_ms=duration_ms,
         error=error,
     )
+    if as_json:
+        output.print_json({"written": True})

@@ -52,12 +52,19 @@ def run(arguments: list[str]) -> int:
     """Run a command line and return its exit code. No traceback reaches the screen."""
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
         arguments = ["report", *arguments]
+    elif arguments[0] == "help":
+        arguments = [*arguments[1:], "--help"]
     _prepare_streams()
     try:
         code = skillback.main(arguments, "skillback", standalone_mode=False)
         sys.stdout.flush()
-    except click.ClickException as error:
+    except click.exceptions.NoArgsIsHelpError as error:
         error.show()
+        return error.exit_code
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        way_out = f"\nSee `{context.command_path} --help`." if context else ""
+        _fail(error.format_message() + way_out)
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return 130

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @scope_options
 @options.json_option
 def command(scope: Scope, skill: str, snapshot: bool, as_json: bool) -> None:
-    """Count each skill's invocations, outcomes and signals, and the change since a snapshot.
+    """Count each skill's uses, outcomes and signals, and the change since a snapshot.
 
     It reads your transcripts and what `skillback event` wrote. In a pipe it prints JSON.
 

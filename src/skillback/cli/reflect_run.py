@@ -10,12 +10,13 @@ import click
 from click.core import ParameterSource
 
 from skillback.cli import approval, prompts, reflect_views
+from skillback.cli.inputs import input_name, read_input
 from skillback.cli.output import Styled, paragraph, print_json, say, warn
 from skillback.cli.scope import diagnosis_of
 from skillback.common import config as settings
 from skillback.common.clock import parse_window, rfc3339
 from skillback.common.config import Config
-from skillback.common.errors import SkillbackError, reason
+from skillback.common.errors import SkillbackError
 from skillback.common.text import count, listing
 from skillback.diagnosis import agent_findings
 from skillback.diagnosis.diagnose import Diagnosis
@@ -127,14 +128,8 @@ def _diagnosis(request: Request, scope: Scope) -> Diagnosis:
 
 
 def _take_findings(request: Request, diagnosis: Diagnosis, config: Config) -> list[str]:
-    origin = "standard input" if request.findings == "-" else str(request.findings)
-    try:
-        with click.open_file(str(request.findings), "rb") as file:
-            data = file.read(agent_findings.MAX_BYTES)
-    except OSError as error:
-        raise SkillbackError(
-            f"cannot read {origin}: {reason(error)}.", "Check the path."
-        ) from error
+    source = str(request.findings)
+    origin, data = input_name(source), read_input(source, agent_findings.MAX_BYTES)
     given = agent_findings.parse_findings(data, origin)
     for said in given:
         subjects.refuse_excluded(said.skill, config)

@@ -19,7 +19,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "triage": "Turn the queue of finished sessions into issues in your backlog",
         "backlog": "Your backlog in order, and what an agent may start",
         "policy": "Whether an action needs a person's approval",
-        "metrics": "Invocations, outcomes and signals, with a weekly trend",
+        "metrics": "Uses, outcomes and signals, with a weekly trend",
         "event": "Record how a skill's run went",
     },
     "Adapt": {
@@ -29,7 +29,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     },
     "Fleets": {
         "observe": "Skill health from agent logs, with an event when it changes",
-        "log": "Add one invocation to the agent log",
+        "log": "Add one use of a skill to the agent log",
         "ledger": "Kudos, reprimands and scores for agents and skills",
     },
     "Look elsewhere": {

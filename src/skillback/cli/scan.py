@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def command(scope: Scope, as_json: bool) -> None:
     """Read new and changed transcripts into the index, and nothing else.
 
-    Every command does this first. Run it from cron to keep what a host will delete. All
+    `report` and the like do this first. Run it from cron to keep what a host will delete. All
     transcripts are read, whatever --since and --project say, so that none expires unread.
 
     \b

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from skillback.cli import options, output
+from skillback.common.clock import exact_rfc3339
 from skillback.common.home import Home
-from skillback.hosts.registry import PACKAGES
+from skillback.hosts.registry import PACKAGES, host_name
 
 if TYPE_CHECKING:
     from skillback.diagnosis.diagnose import Diagnosis
@@ -21,6 +22,17 @@ if TYPE_CHECKING:
 
 _QUIET_SECONDS = 0.5
 _BAR_CELLS = 30
+
+
+class HostChoice(click.Choice[str]):
+    """A host, also by the word that a replaced tool has for it."""
+
+    def __init__(self) -> None:
+        super().__init__(list(PACKAGES))
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return host_name(str(choice))
+
 
 home_option = click.option(
     "--home",
@@ -32,9 +44,9 @@ host_option = click.option(
     "--host",
     "hosts",
     multiple=True,
-    type=click.Choice(list(PACKAGES), case_sensitive=False),
+    type=HostChoice(),
     metavar="HOST",
-    help=f"Only this host; may be repeated. One of {', '.join(PACKAGES)}.",
+    help=f"Only this host: {', '.join(PACKAGES)}. Repeatable.",
 )
 _project_option = click.option(
     "--project",
@@ -96,7 +108,7 @@ def same_scope_flags() -> str:
         if given.get(name, default) != default:
             words += [f"--{name}", given[name]]
     if given.get("now"):
-        words += ["--now", given["now"].isoformat().replace("+00:00", "Z")]
+        words += ["--now", exact_rfc3339(given["now"])]
     return f" {shlex.join(words)}" if words else ""
 
 

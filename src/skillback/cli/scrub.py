@@ -7,7 +7,9 @@ import sys
 import click
 
 from skillback.cli import output
-from skillback.common.errors import SkillbackError, reason
+from skillback.cli.inputs import input_name, read_input
+from skillback.cli.options import json_option
+from skillback.common.errors import SkillbackError
 from skillback.common.files import decode, write_atomic
 from skillback.common.text import listing, printable
 from skillback.privacy.scrub import SECRET_CATEGORIES, check_patterns, scrub_text
@@ -44,6 +46,7 @@ def _patterns(
     callback=_patterns,
     help="Also remove what this matches. Repeatable.",
 )
+@json_option
 def command(
     source: str,
     out: str | None,
@@ -52,6 +55,7 @@ def command(
     terms: tuple[str, ...],
     terms_file: str | None,
     patterns: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Remove secrets and private details from FILE, or from standard input if FILE is -.
 
@@ -66,9 +70,9 @@ def command(
     if terms_file is not None:
         if terms_file == source == "-":
             raise click.UsageError("FILE and --terms-file cannot both be standard input.")
-        lines = map(str.strip, _read(terms_file).splitlines())
+        lines = map(str.strip, decode(read_input(terms_file)).splitlines())
         terms += tuple(line for line in lines if not line.startswith("#"))
-    text, redactions = scrub_text(_read(source), terms, patterns)
+    text, redactions = scrub_text(decode(read_input(source)), terms, patterns)
     if report:
         output.say("=== scrub report ===", err=True)
         for entry in redactions:
@@ -78,29 +82,17 @@ def command(
     secrets = [entry["category"] for entry in redactions if entry["category"] in SECRET_CATEGORIES]
     if fail_on_secret and secrets:
         raise SkillbackError(
-            f"{_name(source)} holds a secret ({listing(secrets)}).",
+            f"{input_name(source)} holds a secret ({listing(secrets)}).",
             "Nothing was written. Remove it, or drop --fail-on-secret to have it redacted.",
         )
-    if out not in (None, "-"):
-        write_atomic(str(out), text, private=True)
+    if out is not None and out != "-":
+        write_atomic(out, text, private=True)
+        if as_json:
+            output.print_json({"file": out, "redactions": redactions})
+    elif as_json:
+        output.print_json({"text": text, "redactions": redactions})
     elif sys.stdout.isatty():
         output.say(text.removesuffix("\n"))
     else:
         # A filter hands on all that it does not remove, line ends included.
         sys.stdout.buffer.write(text.encode("utf-8", "replace"))
-
-
-def _name(source: str) -> str:
-    return "standard input" if source == "-" else source
-
-
-def _read(source: str) -> str:
-    try:
-        # Not `read_text`: a pipe such as `<(env)` is welcome here.
-        with click.open_file(source, "rb") as file:
-            return decode(file.read())
-    except OSError as error:
-        raise SkillbackError(
-            f"cannot read {_name(source)}: {reason(error)}.",
-            "Nothing was written. Check the path and its permissions.",
-        ) from error

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
@@ -14,6 +14,7 @@ import msgspec
 from skillback.cli import approval, options, output, prompts
 from skillback.cli import triage_views as views
 from skillback.cli.approval import Delivery
+from skillback.cli.inputs import input_name, read_input
 from skillback.cli.scope import ProgressBar, scope_options
 from skillback.common.folders import project_root
 from skillback.common.text import count
@@ -52,7 +53,6 @@ _PURPOSE = "triage"
 @click.option("--dry-run", is_flag=True, help="Show it all; write and send nothing.")
 @click.option(
     "--findings",
-    type=click.File("rb"),
     metavar="FILE",
     help="Add an agent's own lessons, as for `reflect --findings`.",
 )
@@ -66,7 +66,7 @@ def command(
     limit: int,
     fill: bool,
     dry_run: bool,
-    findings: BinaryIO | None,
+    findings: str | None,
     token: str | None,
     select: str | None,
     as_json: bool,
@@ -91,6 +91,7 @@ def command(
     with ExitStack() as stack:
         bar = stack.enter_context(ProgressBar())
         warn = cache(bar.warn)  # the queue and the index are each read more than once
+        intake = _intake(findings, warn) if findings else None
         if dry_run and not scope.is_demo:
             scope = scope._replace(index_copy=stack.enter_context(index_copy(scope.index_path)))
         added = []
@@ -102,7 +103,6 @@ def command(
         if not (queued or findings or pin):
             views.empty(target.repo, as_json=as_json, may_backfill=not fill)
             return
-        intake = _intake(findings, warn) if findings else None
         batch = open_batch(
             scope, queued, pin or limit, target.repo, warn, intake=intake, progress=bar.update
         )
@@ -117,11 +117,11 @@ def command(
     views.completion(batch, delivery, target.repo, as_json=as_json)
 
 
-def _intake(file: BinaryIO, warn: Callable[[str], None]) -> Intake:
+def _intake(source: str, warn: Callable[[str], None]) -> Intake:
     from skillback.diagnosis.agent_findings import MAX_BYTES, accept_findings, parse_findings
 
-    origin = str(getattr(file, "name", "stdin"))
-    given = parse_findings(file.read(MAX_BYTES), origin)
+    origin = input_name(source)
+    given = parse_findings(read_input(source, MAX_BYTES), origin)
     return lambda diagnosis, sessions: accept_findings(
         diagnosis, given, warn, origin=origin, sessions=sessions
     )

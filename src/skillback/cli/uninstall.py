@@ -17,7 +17,9 @@ def command(
 ) -> None:
     """Remove what `install` added, and nothing else. What was recorded stays.
 
-    Example: skillback uninstall --host codex
+    \b
+    Example:
+      skillback uninstall --host codex
     """
     plans = plan(hosts, chosen_project(project), extras=["adapt"] * adapt, removing=True)
     plans = [host for host in plans if hosts or host.changes or host.problem or host.notes]

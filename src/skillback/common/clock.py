@@ -58,6 +58,11 @@ def rfc3339(when: datetime, *, millis: bool = False) -> str:
     return when.astimezone(UTC).isoformat(timespec=spec).replace("+00:00", "Z")
 
 
+def exact_rfc3339(when: datetime) -> str:
+    """With every digit, so that the time compares as equal when it is read back."""
+    return when.astimezone(UTC).isoformat().replace("+00:00", "Z")
+
+
 def local_day(when: datetime) -> date:
     return when.astimezone().date()
 

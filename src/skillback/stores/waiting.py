@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import msgspec
 from msgspec import Struct
 
-from skillback.common.clock import instant, now, parse_instant, rfc3339
+from skillback.common.clock import exact_rfc3339, instant, now, parse_instant, rfc3339
 from skillback.common.home import Home
 from skillback.common.jsonl import append_jsonl, read_jsonl
 from skillback.hosts.registry import host_name
@@ -97,7 +97,9 @@ def read_queue(home: Home, warn: Warn) -> Queue:
 
 def backfill(entries: Iterable[Entry]) -> None:
     rows = (
-        queue.row(_stamp(e.queued), e.cli, e.session, e.cwd, e.transcript, "backfill")
+        queue.row(
+            exact_rfc3339(instant(e.queued)), e.cli, e.session, e.cwd, e.transcript, "backfill"
+        )
         for e in entries
     )
     append_jsonl(queue.queue_file(), rows, private=True)
@@ -111,9 +113,9 @@ def record(outcomes: Iterable[tuple[Entry, str, float]]) -> None:
             "session_id": entry.session,
             "cli": entry.cli,
             "outcome": outcome,
-            "queued_at": _stamp(entry.queued),
+            "queued_at": exact_rfc3339(instant(entry.queued)),
             "queue_line": entry.line,
-            "read_to": _stamp(read_to),
+            "read_to": exact_rfc3339(instant(read_to)),
         }
         for entry, outcome, read_to in outcomes
     )
@@ -160,8 +162,3 @@ def _when(written: object) -> datetime | None:
     else:
         return None
     return when if 1970 < when.year < _LAST.year else None
-
-
-def _stamp(seconds: float) -> str:
-    """Exact, so that the time compares as equal when it is read back."""
-    return instant(seconds).isoformat().replace("+00:00", "Z")

@@ -25,6 +25,10 @@ _STANDARD_NAMES = {
 }
 
 
+def objects(rows: Iterable[Row]) -> list[dict[str, object]]:
+    return [asdict(row) for row in rows]
+
+
 def jsonl_lines(rows: Iterable[Row]) -> Iterator[str]:
     return (json.dumps(asdict(row)) for row in rows)
 
