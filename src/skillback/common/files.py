@@ -100,6 +100,10 @@ def stream_lines(path: StrPath) -> Iterator[str]:
 
 
 def make_folder(path: StrPath, *, private: bool = False) -> None:
+    parent = os.path.dirname(os.path.abspath(path))
+    # `makedirs` gives its mode to the last folder alone.
+    if private and parent != os.path.abspath(path) and not os.path.exists(parent):
+        make_folder(parent, private=True)
     os.makedirs(path, mode=0o700 if private else 0o777, exist_ok=True)
 
 
