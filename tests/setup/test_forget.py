@@ -2,8 +2,11 @@ import json
 import shutil
 
 import pytest
+from hypothesis import HealthCheck, given, settings, strategies
 
+from skillback.common.jsonl import blank_lines, read_jsonl
 from skillback.hooks.run import handle
+from support import learning, plugin
 from support.home import DATA
 from support.payloads import cursor, queued, without_scans
 from support.terminal import answer
@@ -73,17 +76,11 @@ def test_a_project_goes_with_its_journals_and_its_place_in_the_queue(home, pair)
     work_in_cursor("old-chat", home.project / "api")
     work_in_cursor("next-door", home.path / "shop2")
     handle("codex", "SessionEnd", {"session_id": "only-queued", "cwd": str(home.project)})
-    before = queued(home)
     assert home.run("forget", "--project", ".", "--yes").code == 0
     work_in_cursor("new-chat", home.project)
     assert {session for session, _ in uses(home)} == {ORIGIN, FORK, "next-door", "new-chat"}
     assert b"old-chat" not in our_bytes(home)
-    assert queued(home)[:3] == before
-    processed = (home.path / ".agents/lessons/processed.jsonl").read_text().splitlines()
-    assert {(row["session_id"], row["outcome"]) for row in map(json.loads, processed)} == {
-        ("old-chat", "discarded"),
-        ("only-queued", "discarded"),
-    }
+    assert [row["session_id"] for row in queued(home)] == ["next-door", "new-chat"]
 
 
 def test_everything(home, pair):
@@ -121,3 +118,84 @@ def test_nothing_is_erased_by_a_slip(home, pair):
 def test_the_first_format_of_the_marks_is_read(home, pair):
     shutil.copy(DATA / "formats/forgotten-1.jsonl", home.state / "index.db.forgotten")
     assert uses(home) == [(ORIGIN, "db-migrate")]
+
+
+@pytest.fixture
+def traces(home, monkeypatch):
+    """Two sessions in two projects, each of which leaves every kind of file."""
+    learning.configure(home)
+    monkeypatch.setenv("PATH", "")  # without gh, the draft is kept
+    file = plugin.install(home)
+    learning.add_skills(home, ".claude/skills")
+    home.run("install", "--host", "claude-code", "--adapt", "--yes")
+    sessions = {}
+    for name in ("zqother", "zqsecret"):
+        folder = home.write(f"{name}/.skillback.toml", "no_such_key = 1\n").parent
+        session = sessions[name] = plugin.stumble(home, file, session=home.claude(cwd=folder))
+        given = {"session_id": session.id, "cwd": str(folder), "transcript_path": str(session.path)}
+        for event, fields in (
+            ("UserPromptSubmit", {"prompt": f"{learning.DEPLOY} for {name}"}),
+            ("PostToolUse", {"tool_name": "Skill", "tool_input": {"skill": "deploy"}}),
+            ("UserPromptSubmit", {"prompt": f"No, that's wrong. I told you to use {name}!"}),
+            ("SessionEnd", {}),
+        ):
+            handle("claude-code", event, given | fields)
+        event = ("event", "--event", "start", "--skill", "deploy", "--session", session.id)
+        assert home.run(*event).code == 0
+    home.run("scan")
+    home.run("reflect", "lint-fix", "--send", "--keep", "zqsecret")
+    assert list((home.state / "publish/drafts").iterdir())
+    return sessions
+
+
+def files_holding(home, *words):
+    folders = (home.state, home.path / ".agents", *home.path.glob("*/.claude"))
+    paths = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    return {
+        p.name for p in paths if any(w.encode() in p.read_bytes() or w in p.name for w in words)
+    }
+
+
+@pytest.mark.parametrize("choice", ["--session", "--project", "--all"])
+def test_no_file_of_ours_keeps_a_trace(home, traces, choice):
+    gone, other = traces["zqsecret"], traces["zqother"]
+    shared = {"queue.jsonl", "events.jsonl", "skill-feedback.jsonl", "runs.jsonl", "index.db"}
+    assert files_holding(home, gone.id) > shared | {"task-skill-proposals.json"}
+    before = files_holding(home, other.id)
+    value = {"--session": [gone.id], "--project": [gone.cwd], "--all": []}[choice]
+    assert home.run("forget", choice, *value, "--yes").code == 0
+    assert files_holding(home, gone.id, "zqsecret") == set()
+    assert files_holding(home, other.id) == (set() if choice == "--all" else before)
+    assert not list(home.state.glob("publish/drafts/*"))
+    assert "warning" not in home.run("triage", "--dry-run").err + home.run("metrics").err
+
+
+def test_feedback_goes_with_its_project_though_no_session_is_known(home):
+    home.run("feedback", "record", "deploy", "--user-text", "zqsecret", "--lesson", "Ask first")
+    result = home.run("forget", "--project", ".", "--yes")
+    assert files_holding(home, "zqsecret") <= {"session-learnings.md"}
+    assert "lessons are untouched" in result.out
+
+
+def test_a_link_does_not_make_it_erase_another_file(home):
+    session = home.claude().prompt("hello").save()
+    outside = home.write("notes.jsonl", {"session_id": session.id})
+    learning.learning(home, "").mkdir(parents=True)
+    learning.learning(home, "runs.jsonl").symlink_to(outside)
+    assert "may still hold" in home.run("forget", "--session", session.id, "--yes").out
+    assert session.id in outside.read_text()
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    rows=strategies.lists(strategies.tuples(strategies.booleans(), strategies.text(max_size=9))),
+    codec=strategies.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"]),
+    newline=strategies.sampled_from(["\n", "\r\n"]),
+)
+def test_blanking_leaves_the_other_lines_where_they_were(home, rows, codec, newline):
+    lines = (json.dumps({"go": go, "text": text}, ensure_ascii=False) for go, text in rows)
+    path = home.write("log.jsonl", newline.join(lines).encode(codec))
+    before, problems = list(read_jsonl(path)), []
+    blank_lines(path, lambda row: row.get("go"))
+    assert list(read_jsonl(path, problems.append)) == [pair for pair in before if not pair[1]["go"]]
+    assert not problems

@@ -31,7 +31,7 @@ def kiro(home, session="sess_1", **fields):
 def queued(home):
     path = home.path / ".agents" / "lessons" / "queue.jsonl"
     lines = path.read_text(encoding="utf-8").split("\n") if path.exists() else []
-    return [json.loads(line) for line in lines if line]
+    return [json.loads(line) for line in lines if line.strip()]
 
 
 def without_scans(home):

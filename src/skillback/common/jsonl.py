@@ -119,6 +119,40 @@ def append_jsonl(path: StrPath, records: Iterable[object], *, private: bool = Fa
         raise cannot_write(path, error) from error
 
 
+def blank_lines(path: StrPath, is_chosen: Callable[[dict[str, Any]], bool]) -> None:
+    """Overwrite the chosen objects with spaces, in place.
+
+    The other lines keep their numbers, and nothing that is appended meanwhile is lost.
+    """
+    try:
+        data = read_bytes(path)
+        codec = encoding_without_mark(data[:4])
+        errors = "surrogateescape" if codec == "utf-8" else "surrogatepass"
+        space, end = " ".encode(codec), 0
+        with open(path, "r+b") as file:
+            for line in (
+                data[: len(data) - len(data) % len(space)].decode(codec, errors).split("\n")
+            ):
+                start, end = end, end + len(f"{line}\n".encode(codec, errors))
+                if is_chosen(_object(text := line.removeprefix("\ufeff").removesuffix("\r"))):
+                    file.seek(start + len("\ufeff".encode(codec)) * line.startswith("\ufeff"))
+                    file.write(space * (len(text.encode(codec, errors)) // len(space)))
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    except UnicodeError as error:
+        raise SkillbackError(f"{os.fspath(path)} is not valid {codec}.") from error
+
+
+def _object(line: str) -> dict[str, Any]:
+    try:
+        value = json.loads(line.strip("\0"))
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
 def _read(path: StrPath) -> str:
     try:
         return unix_newlines(decode(read_bytes(path)))

@@ -19,6 +19,13 @@ def session_projects(index: Index) -> dict[Key, str]:
     return {(host, session): project or "" for host, session, project in index.execute(query)}
 
 
+def all_folders(index: Index) -> set[str]:
+    query = " UNION ".join(
+        f"SELECT project FROM {name}" for name in ("uses", "pushbacks", "spending")
+    )
+    return {folder for (folder,) in index.execute(query) if folder}
+
+
 def erase(index: Index, sessions: Collection[Key], *, everything: bool = False) -> list[Key]:
     """Returns the host and key of each source that went."""
     index.execute("PRAGMA secure_delete = ON")

@@ -35,10 +35,6 @@ def has_marks(index_path: str) -> bool:
     return os.path.exists(marks_file(index_path))
 
 
-def is_forgotten(index: Index, host: str, session: str) -> bool:
-    return mark(host, "sessions", session) in marks(index)
-
-
 def add_marks(index: Index, new: Iterable[str]) -> None:
     if fresh := sorted(set(new) - marks(index)):
         append_jsonl(_file(index), [{"version": _VERSION, "marks": fresh}], private=True)

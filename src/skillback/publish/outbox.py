@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from contextlib import suppress
 from typing import Literal
 
@@ -87,6 +88,11 @@ def keep(draft: Draft) -> str:
 def drop(draft: Draft) -> None:
     with suppress(OSError):
         os.unlink(_kept_file(draft))
+
+
+def drop_all() -> None:
+    """A kept draft does not say which sessions it came from, and can be made again."""
+    shutil.rmtree(os.path.join(folder(), "drafts"), ignore_errors=True)
 
 
 def _kept_file(draft: Draft) -> str:

@@ -1,4 +1,4 @@
-"""The lessons queue: one line for each session that ended. It is append-only, and others read it.
+"""The lessons queue: one line for each session that ended. It is appended to, and others read it.
 
 Hooks use this module, so it imports nothing heavy.
 """
@@ -43,11 +43,3 @@ def projects() -> dict[tuple[str, str], str]:
         for _, row in read_jsonl(queue_file())
         if isinstance(session := row.get("session_id"), str)
     }
-
-
-def mark_processed(sessions: list[tuple[str, str]], outcome: str) -> None:
-    rows = (
-        {"processed_at": utc_stamp(), "session_id": session, "cli": host, "outcome": outcome}
-        for host, session in sessions
-    )
-    append_jsonl(processed_file(), rows, private=True)

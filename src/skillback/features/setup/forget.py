@@ -8,19 +8,23 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.config import snapshot_folder
-from skillback.common.errors import SkillbackError
-from skillback.common.folders import data_folder, project_root
+from skillback.common.errors import SkillbackError, reason
+from skillback.common.folders import data_folder, project_root, skill_reflect_folder
+from skillback.common.home import Home
+from skillback.common.jsonl import blank_lines
 from skillback.common.text import count
 from skillback.diagnosis.diagnose import update_index
 from skillback.diagnosis.scope import Scope
 from skillback.hosts import journal
-from skillback.index import forget, forgotten
+from skillback.index import forget
 from skillback.index.database import Index, with_index
 from skillback.index.queries import Key
-from skillback.publish import tokens
+from skillback.publish import outbox, tokens
 from skillback.stores import hook_log, queue
-from skillback.stores.learning import places
-from skillback.stores.learning.folder import Learning
+from skillback.stores.events import events_file
+from skillback.stores.learning import erasing, places
+from skillback.stores.learning.feedback import read_feedback
+from skillback.stores.learning.folder import LESSONS, Learning, text_in
 from skillback.stores.pending import markers
 
 if TYPE_CHECKING:
@@ -32,7 +36,7 @@ _SHORTEST_PART = 6
 
 class Choice(NamedTuple):
     sessions: dict[Key, str]  # each with its project
-    queued: list[Key]
+    folders: set[str]  # where those sessions may have left files of ours
     everything: bool
 
 
@@ -43,24 +47,23 @@ def choose(scope: Scope, warn: Warn, progress: Progress | None = None) -> Choice
     """
     update_index(scope, warn, progress=progress, may_spawn=True)
     waiting = queue.projects() if scope.home.is_own else {}
-
-    def known(index: Index) -> dict[Key, str]:
-        left = {key: cwd for key, cwd in waiting.items() if not forgotten.is_forgotten(index, *key)}
-        indexed = forget.session_projects(index)
-        return left | {key: project or left.get(key, "") for key, project in indexed.items()}
-
-    sessions = with_index(scope.index_path, known, warn)
+    indexed = with_index(scope.index_path, forget.session_projects, warn)
+    sessions = waiting | {key: project or waiting.get(key, "") for key, project in indexed.items()}
+    # A session may have moved on to another project than the one that it started in.
+    folders = {*sessions.values(), *with_index(scope.index_path, forget.all_folders, warn)}
+    folders.add(os.path.abspath(os.path.expanduser(scope.project)))
     if scope.session:
         sessions = {key: sessions[key] for key in _named(scope.session, list(sessions))}
     elif scope.project:
         sessions = {key: cwd for key, cwd in sessions.items() if scope.holds_project(cwd)}
-        if not sessions:
+        recorded = _learning_folders(folders) if scope.home.is_own else []
+        if not sessions and not any(scope.holds_project(each.project) for each in recorded):
             raise SkillbackError(
                 f"no session that skillback knows ran in {scope.project}.",
                 "Give the project's folder as it was then. It need not exist any more.",
             )
     everything = not (scope.session or scope.project)
-    return Choice(sessions, [key for key in sessions if key in waiting], everything)
+    return Choice(sessions, folders, everything)
 
 
 def erase(scope: Scope, choice: Choice, warn: Warn) -> list[str]:
@@ -81,8 +84,13 @@ def erase(scope: Scope, choice: Choice, warn: Warn) -> list[str]:
         kept += [f"An index that was set aside is untouched: {path}" for path in damaged]
     # A dashboard may show any home's sessions, and is quick to write again.
     _delete(glob.glob(os.path.join(glob.escape(data_folder()), "dashboard*.html")))
+    _delete([os.path.join(data_folder(), "crash.log")])
+    tokens.void_all()
+    outbox.drop_all()
+    if os.path.exists(record := outbox.record_file()):
+        kept.append(f"What was sent stays on GitHub, and its addresses and hashes in {record}.")
     if scope.home.is_own:
-        kept += _erase_own_files(choice, sources)
+        kept += _erase_own_files(choice, sources) + _erase_in_projects(scope, choice)
     return kept
 
 
@@ -104,33 +112,54 @@ def _named(wanted: str, sessions: list[Key]) -> list[Key]:
 
 
 def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
-    kept = []
-    journals = journal.journals_folder()
+    journals, ids = journal.journals_folder(), {session for _, session in choice.sessions}
     _delete(
         [
             os.path.join(journals, host, journal.file_name(key.rpartition("/")[2]))
             for host, key in {*sources, *choice.sessions}
         ]
     )
-    _delete([places.session_file(*key) for key in choice.sessions])
-    projects = {project_root(cwd) for cwd in choice.sessions.values() if os.path.isdir(cwd)}
-    learning = sorted(filter(os.path.isdir, (Learning(root).folder for root in projects)))
-    kept += [f"A project's own feedback and proposals are untouched: {path}" for path in learning]
-    markers.forget(None if choice.everything else [session for _, session in choice.sessions])
-    tokens.void_all()
-    if choice.queued:
-        queue.mark_processed(choice.queued, "discarded")
-        kept.append(
-            f"{queue.queue_file()} is append-only, so it still has the id and folder of "
-            f"{count(len(choice.queued), 'session')}, now marked as discarded."
-        )
+    _delete([path for key in choice.sessions for path in _matching(places.session_file(*key))])
+    markers.forget(None if choice.everything else sorted(ids))
+    # These may name any project or session, and losing them costs nothing.
+    _delete(_matching(snapshot_folder() + os.sep) + _matching(hook_log.error_file()))
+    _delete(_matching(os.path.join(places.adapt_folder(), "prepared", "")))
+    for path in (queue.queue_file(), queue.processed_file(), events_file(Home())):
+        blank_lines(path, lambda row: text_in(row, "session_id") in ids)
+    kept = []
+    if ids.intersection(markers.names_in(theirs := skill_reflect_folder(), "pending")):
+        kept.append(f"skill-reflect's own markers are untouched: {theirs}")
     if choice.everything:
         _delete(glob.glob(os.path.join(glob.escape(journals), "*", "*")))
-        _delete(_matching(snapshot_folder() + os.sep) + _matching(hook_log.error_file()))
-        _delete([os.path.join(data_folder(), "crash.log"), *places.disposable_files()])
+        _delete(places.disposable_files())
+        blank_lines(events_file(Home()), bool)
         if os.path.isdir(others := os.path.join(data_folder(), "homes")):
             kept.append(f"The indexes of other homes are in {others}. Add --home DIR for those.")
     return kept
+
+
+def _erase_in_projects(scope: Scope, choice: Choice) -> list[str]:
+    kept, ids = [], {session for _, session in choice.sessions}
+    for learning in _learning_folders(choice.folders):
+        is_whole = not scope.session and scope.holds_project(learning.project)
+        try:
+            if is_whole:
+                erasing.erase_all(learning)
+            else:
+                erasing.erase_sessions(learning, ids)
+        except (SkillbackError, OSError) as error:
+            why = error.message if isinstance(error, SkillbackError) else f"{reason(error)}."
+            kept.append(f"{learning.folder} may still hold traces: {why}")
+        if not is_whole and any(not row.session for row in read_feedback(learning)):
+            kept.append(f"Feedback that names no session stays in {learning.folder}.")
+        if learning.has(LESSONS):
+            kept.append(f"Your lessons are untouched: {os.path.join(learning.folder, LESSONS)}")
+    return kept
+
+
+def _learning_folders(folders: set[str]) -> list[Learning]:
+    roots = {project_root(folder) for folder in folders if os.path.isdir(folder)}
+    return [each for each in map(Learning, sorted(roots)) if os.path.isdir(each.folder)]
 
 
 def _matching(prefix: str) -> list[str]:
