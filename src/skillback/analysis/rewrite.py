@@ -16,7 +16,7 @@ from skillback.analysis.kinds import WRONG_WORD, Kind
 from skillback.analysis.matching import Match, has_placeholder
 from skillback.analysis.shell import Command, Word, base_name, is_subcommand
 from skillback.analysis.skill_text import SkillText
-from skillback.analysis.workarounds import has_word
+from skillback.analysis.workarounds import flag_alone, has_word
 from skillback.common.home import slashed
 from skillback.model.facts import Line
 from skillback.privacy.scrub import scrub_secrets
@@ -147,7 +147,7 @@ def _shown(
     documented = match.word_for(replaces)
     if word.flag:
         _, equals, value = word.raw.partition("=")
-        return word.flag + (
+        return flag_alone(word.flag, incident, match.text.text) + (
             f"={_value(incident, match, value, word.raw in names)}" if equals else ""
         )
     if documented and replaces is not None:

@@ -49,8 +49,9 @@ class Word(NamedTuple):
     @property
     def flag(self) -> str:
         """The flag's name without its value, or empty if the word is no flag."""
-        text = self.text.strip("[]")
-        return text.partition("=")[0] if re.match(r"--?[A-Za-z]", text) else ""
+        name = self.text.strip("[]").partition("=")[0]
+        is_quoted_text = self.raw[:1] in ("'", '"') and len(name.split()) > 1
+        return name if re.match(r"--?[A-Za-z]", name) and not is_quoted_text else ""
 
 
 class Command(NamedTuple):

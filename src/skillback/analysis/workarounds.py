@@ -12,6 +12,8 @@ from skillback.analysis.kinds import REQUIREMENTS, Kind
 from skillback.analysis.matching import matches
 from skillback.analysis.shell import Command, base_name
 from skillback.model.events import Tool
+from skillback.privacy.strict_known import ONE_DASH_FLAGS
+from skillback.privacy.strict_prose import is_ordinary
 
 _UNSAFE = re.compile(
     r"(?:^|\s)(?:sudo|doas|--force[\w-]*|--no-verify|--no-check[\w-]*|--no-gpg-sign|--insecure"
@@ -54,6 +56,7 @@ _FOLDER = re.compile(r"[a-z]{1,12}(?:/[a-z]{1,12})?/?")
 _STANDARD_WORDS = frozenset(
     {"+x", "requirements.txt", ".env", ".env.example", ".venv/bin/activate", "venv/bin/activate"}
 )
+_SURELY_A_FLAG = re.compile(r"--[\w.:-]+|-\w{1,4}|-(?:[A-Z][a-z]+)+")  # the last is PowerShell's
 _SWITCH_VALUES = ("0", "1", "true", "false", "utf-8", "utf8", ".")
 _NEEDED_RESEMBLANCE = 0.5
 
@@ -137,10 +140,13 @@ def value_free(command: Command, incident: Incident, use: Use) -> str:
     for position, word in enumerate(command.words):
         if match and not word.flag and (told := match.word_for(position)):
             shown.append(told.raw if "\n" not in told.raw else "<value>")
-        elif "=" in word.text and not word.flag:
-            shown.append(word.text.partition("=")[0].partition(" ")[0] + "=<value>")
+        elif assigned := re.match(r"[A-Za-z_][\w.-]{0,63}=", word.text):
+            shown.append(f"{assigned[0]}<value>")
         elif word.flag:
-            shown.append(word.flag + ("=<value>" if "=" in word.text else ""))
+            shown.append(
+                flag_alone(word.flag, incident, use.text.text)
+                + ("=<value>" if "=" in word.text else "")
+            )
         elif position <= command.head:
             in_project = (
                 re.fullmatch(r"\.?/?[\w-]+(?:/[\w.-]+){0,3}", word.raw) and word.raw[0] != "/"
@@ -171,6 +177,15 @@ def _subcommands(command: Command, prompt: str) -> list[str]:
     if command.shape != command.program:
         return command.shape.split()
     return [w for w in command.leading_words if w.isalpha() and len(w) < 13 and w not in prompt]
+
+
+def flag_alone(flag: str, incident: Incident, skill_text: str) -> str:
+    """After one dash a value may be joined on, as in `-phunter2`, so the flag must be known."""
+    if _SURELY_A_FLAG.fullmatch(flag) or flag in ONE_DASH_FLAGS or is_ordinary(flag[1:]):
+        return flag
+    helps = (step.call.output for step in incident.after if "-help" in step.call.target)
+    said = (skill_text, *helps, *([incident.call.output] * (flag not in incident.call.target)))
+    return flag if any(has_word(text, flag) for text in said) else "<flag>"
 
 
 def has_word(text: str, word: str) -> bool:
