@@ -121,7 +121,13 @@ def _merge(read: Callable[[str], dict[str, Any]], folder: str | None, warn: Warn
     for path in filter(os.path.lexists, own):
         for name, value in read(path).items():
             config._set(name, value, path)
-    of_project = (_reflect_file(folder), project_file(folder)) if folder else ()
+    nearest, *further_up = [*_reflect_files(folder), None] if folder else [None]
+    # These may be the user's own, which a cloned repository's file must not hide.
+    for outer in (path for path in further_up if path and path not in own):
+        for name, value in read(outer).items():
+            if table.SETTINGS[name].project in (table.ADD, table.RAISE, table.LOWER):
+                config._set_by_project(name, value, outer)
+    of_project = (nearest, project_file(folder)) if folder else ()
     for overrides in (path for path in of_project if path and path not in own):
         for name, value in read(overrides).items():
             if (why := config._set_by_project(name, value, overrides)) and warn:
@@ -129,13 +135,12 @@ def _merge(read: Callable[[str], dict[str, Any]], folder: str | None, warn: Warn
     return config
 
 
-def _reflect_file(folder: str) -> str | None:
-    """skill-reflect takes the nearest one, also from above the repository."""
-    folder = os.path.abspath(folder)
-    while not os.path.lexists(path := os.path.join(folder, _REFLECT_FILE)):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return path
+def _reflect_files(folder: str) -> list[str]:
+    """The nearest first, which is the one that skill-reflect takes, also above the repository."""
+    folders = [os.path.abspath(folder)]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    return list(filter(os.path.lexists, (os.path.join(each, _REFLECT_FILE) for each in folders)))
 
 
 def _read_settings(path: str) -> tuple[dict[str, Any], list[str]]:

@@ -7,6 +7,8 @@ import os
 from skillback.common.files import cannot_write, make_folder, read_text
 
 _BRANCH = "ref: refs/heads/"
+_INDEX_HEAD = 2**18
+_DISTINCT_END = 14
 
 
 def current_branch(project: str) -> str:
@@ -42,6 +44,20 @@ def exclude(project: str, relative: str) -> None:
                 file.write(f"\n{line}\n".encode())
         except OSError as error:
             raise cannot_write(path, error) from error
+
+
+def tracked(project: str, paths: list[str]) -> list[str]:
+    """Those of these relative paths that git's index lists. It sorts dot folders near its start."""
+    if not os.path.isfile(index := os.path.join(_git_folder(project), "index")):
+        return []
+    try:
+        with open(index, "rb") as file:
+            head = file.read(_INDEX_HEAD)
+    except OSError:
+        return []
+    # Version 4 leaves out the start that a path shares with the one before it.
+    start = -_DISTINCT_END if head[7:8] == b"\4" else 0
+    return [path for path in paths if os.fsencode(path)[start:] + b"\0" in head]
 
 
 def _git_folder(project: str) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 
 from skillback.catalog.catalog import MAX_SKILL_BYTES
 from skillback.catalog.installers import IN_HOST_FOLDER
-from skillback.common.files import read_bytes, read_text
+from skillback.common.files import is_inside, read_bytes, read_text
 from skillback.common.home import Home, slashed
 from skillback.diagnosis.strict import SKILL_FILE
 from skillback.hosts.plugins import mapping, read_object
@@ -36,7 +36,9 @@ _LEVELS_UP = 6
 
 def published_text(skill: Skill, home: Home) -> Published:
     """The files that are as they were installed. Call it only for a distributed skill."""
-    if skill.text is None:
+    # A repository's link could pass off any file on this machine as its author's text.
+    is_linked_out = not is_inside(skill.file, os.path.dirname(skill.file))
+    if skill.text is None or (is_linked_out and skill.scope != "user"):
         return Published()
     paths = _paths(skill)
     deadline = _install_time(skill, home) + _INSTALL_SECONDS

@@ -43,6 +43,10 @@ def _respond(event: HookEvent, config: Config, project: str, session: Session) -
     from skillback.stores.learning.folder import Learning
 
     learning, say = Learning(project), Say()
+    # A cloned repository could otherwise have prompts committed, or words put in our mouth.
+    if why := learning.exposure():
+        log_error(event.host, event.name, f"adapt is off in this project: {why}")
+        return say
     try:
         if event.kind == PROMPT:
             _on_prompt(learning, event, session, config, say)

@@ -85,6 +85,23 @@ class Learning:
         """Held by whoever reads a file in order to change it. It cannot be taken twice."""
         return FileLock(self._writable(_LOCK), seconds, private=True)
 
+    def exposure(self) -> str:
+        """Why git would take a file that is meant to stay here, or nothing."""
+        from skillback.common.git import tracked
+
+        real = os.path.relpath(os.path.realpath(self.folder), os.path.realpath(self.project))
+        paths = [f"{real}/{name}".replace(os.sep, "/") for name in _LOCAL]
+        for path in tracked(self.project, paths):
+            return f"git tracks {os.path.join(self.project, path)}. Run `git rm --cached` on it."
+        if not self.has(".gitignore"):
+            return ""  # ours will be written, and the nearest one wins
+        above = (os.path.dirname(self.folder), self.project)
+        for folder in (self.folder, *(() if self._has_our_ignore_file() else above)):
+            for line in _ignore_lines(folder):
+                if line.startswith("!") and _fits_a_local_file(line[1:].rpartition("/")[2]):
+                    return f"{os.path.join(folder, '.gitignore')} lets git take a local file."
+        return ""
+
     def _writable(self, name: str) -> str:
         path = self.path(name)
         if not os.path.exists(path):
@@ -103,11 +120,21 @@ class Learning:
             exclude(self.project, f".claude/learning/{name}")
 
     def _has_our_ignore_file(self) -> bool:
-        try:
-            text = read_text(os.path.join(self.folder, ".gitignore"), 2**16)
-        except OSError:
-            return False
-        return set(text.split("\n")) >= {f"/{local}" for local in _LOCAL}
+        return set(_ignore_lines(self.folder)) >= {f"/{local}" for local in _LOCAL}
+
+
+def _ignore_lines(folder: str) -> list[str]:
+    path = os.path.join(folder, ".gitignore")
+    try:
+        return [] if os.path.islink(path) else read_text(path, 2**20).split("\n")  # as git does
+    except OSError:
+        return []
+
+
+def _fits_a_local_file(pattern: str) -> bool:
+    from fnmatch import filter as fitting
+
+    return bool(fitting(_LOCAL, pattern.strip()))
 
 
 def text_in(record: Record, *keys: str) -> str:
