@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 import shlex
 import sys
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import click
 
 from skillback.cli.options import json_option
 from skillback.cli.output import paragraph, print_json, say, warn
-from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
+from skillback.cli.scope import confined, diagnosis_of, same_scope_flags, scope_options
+from skillback.common import config
 from skillback.common.errors import SkillbackError
 from skillback.common.files import check_writable, write_atomic
 from skillback.common.folders import data_folder, is_repository, project_root
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @click.command("dashboard")
-@scope_options
+@partial(scope_options, confine=False)  # the page and the browser are the user's own
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, readable=False, allow_dash=True),
@@ -44,7 +45,8 @@ def command(scope: Scope, out: str | None, no_open: bool, share: bool, as_json: 
     if as_json and out == "-":
         raise click.UsageError("--json and `--out -` both need standard output.")
     path = _default_path(scope, share) if out is None else _checked(out)
-    html = _html(scope, share)
+    with confined(scope):
+        html = _html(scope, share)
     if path == "-":
         click.echo(html.encode(), nl=False)
         return
@@ -73,7 +75,7 @@ def _html(scope: Scope, share: bool) -> str:
         add_records(scope.home.path, scope.window.now)
     diagnosis = diagnosis_of(scope)
     if share:
-        return render(shared_page(diagnosis))
+        return render(shared_page(diagnosis, config.load(scope.here, warn)))
     # The page's commands are run from another folder, so a relative home would not be found.
     given = click.get_current_context().params
     given["home"] = given["home"] and scope.home.path

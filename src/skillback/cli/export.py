@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -45,7 +44,7 @@ def command(form: str, dry_run: bool, scope: Scope, as_json: bool) -> None:
 
     if as_json and form != "jsonl":
         raise click.UsageError(f"Choose one of --json and --format {form}.")
-    settings = config.load(os.getcwd(), warn)
+    settings = config.load(scope.here, warn)
     if form == "otlp":
         _export_logs(scope, settings, dry_run)
         return

@@ -67,9 +67,13 @@ def record(skill: str, host: str | None, as_json: bool, **fields: Any) -> None:
       skillback feedback record deploy --signal "wrong env" \\
         --user-text "No, staging first" --context "Deployed to production"
     """
+    from skillback.common.folders import project_root
     from skillback.features.adapt.feedback import record
+    from skillback.stores.learning.folder import Learning
 
     done = record(os.getcwd(), skill, host=host or "", **fields)
+    if why := Learning(project_root(os.getcwd())).exposure():
+        output.warn(f"your words could be committed: {why}")
     if as_json:
         output.print_json(done.to_json())
         return
@@ -94,7 +98,7 @@ def status(scope: Scope, as_json: bool) -> None:
     from skillback.features.adapt.status import status
 
     here = os.getcwd() if scope.home.is_own and not scope.project else None
-    folder = scope.project if os.path.isdir(scope.project) else here
+    folder = scope.project if os.path.isdir(scope.project) and not scope.is_demo else here
     found = status(diagnosis_of(scope), folder, output.warn)
     if as_json:
         output.print_json(found.to_json())

@@ -11,6 +11,7 @@ from skillback.analysis.health_patterns import CONCERNING, DORMANT, HEALTHY
 from skillback.cli import options, output
 from skillback.cli.output import Styled
 from skillback.cli.scope import diagnosis_of, home_option
+from skillback.common import config
 from skillback.common.clock import Window
 from skillback.common.home import Home
 from skillback.common.text import count, nearest
@@ -71,7 +72,9 @@ def command(
             session_uses,
         )
 
-        uses = session_uses(diagnosis_of(session_scope(project, window, Home(home), chosen)))
+        settings = config.load(str(project), output.warn)
+        scope = session_scope(project, window, Home(home), chosen)
+        uses = session_uses(diagnosis_of(scope), settings)
         state_key = session_state_key(state_key, Home(home), chosen)
     seen = observe(project, window, state_key=state_key, pack=pack, uses=uses, warn=output.warn)
     if isinstance(seen, NoLogs):

@@ -67,7 +67,7 @@ class _Choice:
 
 
 def run(request: Request, scope: Scope) -> int:
-    config = settings.load(os.getcwd(), warn)
+    config = settings.load(scope.here, warn)
     _check(request, scope, config)
     quoting = evidence.calling_host(scope) if request.excerpts else ""
     diagnosis = _diagnosis(request, scope)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 
 _QUIET_SECONDS = 0.5
 _BAR_CELLS = 30
+_NAMES_A_FOLDER = re.compile(r"(?!SSL_)\w+_(?:HOME|DIRS?|CONFIG|CONFIG_GLOBAL)")
 
 
 class HostChoice(click.Choice[str]):
@@ -57,7 +61,7 @@ _project_option = click.option(
 _demo_option = click.option("--demo", is_flag=True, help="Use sample sessions instead of yours.")
 
 
-def scope_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def scope_options(command: Callable[..., Any], *, confine: bool = True) -> Callable[..., Any]:
     """Add `--since`, `--now`, `--home`, `--host`, `--project` and `--demo`, passed as `scope`."""
 
     @options.since_option
@@ -86,9 +90,27 @@ def scope_options(command: Callable[..., Any]) -> Callable[..., Any]:
         from skillback.features.demo.team import demo_home
 
         with demo_home(scope.window.now) as folder:
-            return command(scope=scope._replace(home=Home(folder), is_demo=True), **rest)
+            scope = scope._replace(home=Home(folder), is_demo=True)
+            with confined(scope) if confine else nullcontext():
+                return command(scope=scope, **rest)
 
     return with_scope
+
+
+@contextmanager
+def confined(scope: Scope) -> Iterator[None]:
+    """In a demo every folder of the user's is the demo's, so that no feature can reach theirs."""
+    before = dict(os.environ)
+    if scope.is_demo:
+        for name in filter(_NAMES_A_FOLDER.fullmatch, before):
+            del os.environ[name]
+        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "SKILLBACK_HOME"), scope.home.path))
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before)
 
 
 def diagnosis_of(scope: Scope) -> Diagnosis:

@@ -87,7 +87,7 @@ def command(
         raise click.UsageError("--approve does not go with --dry-run, --home or --demo.")
     pin = None if token is None else msgspec.convert(tokens.look_up(token, _PURPOSE).context, Pin)
     repo = repo or (pin.repo if pin else "")
-    target = destination(repo, output.warn)
+    target = destination(repo, output.warn, scope.here)
     with ExitStack() as stack:
         bar = stack.enter_context(ProgressBar())
         warn = cache(bar.warn)  # the queue and the index are each read more than once

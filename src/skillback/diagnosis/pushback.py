@@ -84,7 +84,7 @@ def all_pushback(history: History, warn: Warn) -> list[Pushback]:
         return os.path.realpath(project_root(folder)) if _is_here(folder) else project
 
     key_of = cache(lambda name, project: skill_key(history, name, project))
-    found, secret = [], digest_key()
+    found, secret = [], digest_key() if recorded else ""
     for _, row, key in history.pushbacks:
         name, root = history.skills[key].name if key else "", root_of(row.project)
         words = digest(secret, row.digest)

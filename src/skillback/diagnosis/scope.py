@@ -26,6 +26,11 @@ class Scope(NamedTuple):
             return self.index_copy
         return self.home.join("index.db") if self.is_demo else index_path(self.home)
 
+    @property
+    def here(self) -> str:
+        """The folder whose project settings count."""
+        return self.home.path if self.is_demo else os.getcwd()
+
     def holds_project(self, recorded: str) -> bool:
         if not self.project:
             return True

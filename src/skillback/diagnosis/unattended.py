@@ -1,4 +1,4 @@
-"""Strict text for where nobody previews it: an export, or an answer over MCP."""
+"""Strict text for where nobody previews it: an export, a lesson, a shared page, MCP."""
 
 from __future__ import annotations
 
@@ -24,7 +24,9 @@ class Unattended:
     def finding(self, local: Finding) -> Finding:
         found = strict(local, keep_name=self._may_name(local.basis.skill))
         sentences = ("summary", "evidence", "proposed_fix", "proposed_eval")
-        return replace(found, **{name: self.scrub(getattr(found, name)) for name in sentences})
+        scrubbed = {name: self.scrub(getattr(found, name)) for name in sentences}
+        basis = replace(found.basis, cause=self.scrub(found.basis.cause))
+        return replace(found, **scrubbed, basis=basis)
 
     def _may_name(self, skill: Skill) -> bool:
         return self.scrub(skill.name) == skill.name

@@ -67,7 +67,8 @@ class _Tools:
         self, scope: Scope, since: str, now: datetime | None, warn: Callable[[str], None]
     ) -> None:
         self._scope, self._since, self._now, self._warn = scope, since, now, warn
-        self._folder = scope.project if os.path.isdir(scope.project) else os.getcwd()
+        is_named = os.path.isdir(scope.project) and not scope.is_demo
+        self._folder = scope.project if is_named else scope.here
         self._turn = threading.Lock()
 
     def report(self, since: Since = "") -> results.Report:

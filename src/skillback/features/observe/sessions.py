@@ -7,16 +7,23 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from skillback.analysis.kinds import REQUIREMENTS, Kind
 from skillback.common.clock import Window, instant
+from skillback.common.config import Config
 from skillback.common.digest import digest
 from skillback.common.files import is_inside
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.history import History
+from skillback.diagnosis.published import own_text
 from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.sources import provenance_as_loaded
+from skillback.diagnosis.strict import strict
 from skillback.features.observe.unlogged import UnloggedUse
 from skillback.model.findings import Finding
+from skillback.privacy.backstop import Scrubber
 
 _MISSING = REQUIREMENTS | {Kind.MISSING_FILE, Kind.MISSING_SKILL, Kind.MISSING_AGENT}
 _MOST_FIXES = 3
@@ -38,16 +45,16 @@ def session_state_key(since_key: str, home: Home, chosen: str = "") -> str:
     return f"{since_key}+sessions" + (f":{digest(*sources, length=8)}" if any(sources) else "")
 
 
-def session_uses(diagnosis: Diagnosis) -> list[UnloggedUse]:
-    """They hold a finding's sentences, and no prompt, output, session id or folder."""
-    history = diagnosis.history
+def session_uses(diagnosis: Diagnosis, config: Config) -> list[UnloggedUse]:
+    """The report gets committed, so their sentences are strict text with the skill's own words."""
+    history, scrub = diagnosis.history, Scrubber(config)
     of_skill: dict[str, list[Finding]] = defaultdict(list)
     of_use: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in diagnosis.findings:
         if finding.status != "dismissed":
-            of_skill[finding.basis.skill.key].append(finding)
+            of_skill[finding.basis.skill.key].append(shown := _worded(finding, history, scrub))
             for use in finding.basis.uses:
-                of_use[use.host, use.id].append(finding)
+                of_use[use.host, use.id].append(shown)
     actions = {key: _action(findings) for key, findings in of_skill.items()}
 
     found: list[UnloggedUse] = []
@@ -79,6 +86,11 @@ def session_uses(diagnosis: Diagnosis) -> list[UnloggedUse]:
         )
         next_load[use.session, skill.key] = use.started_at
     return found[::-1]
+
+
+def _worded(finding: Finding, history: History, scrub: Scrubber) -> Finding:
+    vetted = strict(finding, own_text(finding.basis.skill, history.scope.home, ""))
+    return replace(finding, summary=scrub(vetted.summary), proposed_fix=scrub(vetted.proposed_fix))
 
 
 def _action(findings: list[Finding]) -> str:

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from skillback.common import config
 from skillback.common.clock import Window, instant, rfc3339
 from skillback.common.config_reflect import is_our_own
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.strict import strict
+from skillback.diagnosis.unattended import Unattended
 from skillback.features.triage import lessons
 from skillback.features.triage.lessons import Lesson
 from skillback.features.triage.metrics import rollup
@@ -213,7 +214,7 @@ def _lessons(
     diagnosis: Diagnosis, sessions: Sequence[Session], given: Collection[str], repo: str, warn: Warn
 ) -> list[Lesson]:
     metrics = rollup(diagnosis, warn)
-    filed = _filed_evidence(repo)
+    filed, words = _filed_evidence(repo), Unattended(config.load(diagnosis.scope.here))
     found = []
     for finding in (*diagnosis.findings, *diagnosis.leads):
         if finding.status != "open" or is_our_own(finding.skill):
@@ -228,7 +229,7 @@ def _lessons(
         ]
         if not own and not is_given:
             continue
-        text = strict(finding)
+        text = words.finding(finding)
         seen = [(s.known.host, s.entry.queued or s.known.row.ended) for s in own if s.known]
         body = lessons.issue_body(finding, text, metrics, seen)
         lesson = Lesson(finding, text, [s.id for s in own], lessons.issue_title(text), body)

@@ -18,9 +18,9 @@ class Destination(NamedTuple):
     is_configured: bool
 
 
-def destination(given: str, warn: Warn) -> Destination:
+def destination(given: str, warn: Warn, folder: str = "") -> Destination:
     """`--repo`, else the user's config. Never the repository that they happen to be in."""
-    configured = config.load(os.getcwd(), warn).text("triage.repo")
+    configured = config.load(folder or os.getcwd(), warn).text("triage.repo")
     try:
         configured = configured and parse_repo(configured)
     except SkillbackError as error:
