@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from skillback.analysis.shell import Command, commands
@@ -39,16 +40,15 @@ def markdown_reads(call: Call, cwd: str) -> list[Read]:
     if call.tool is not Tool.SHELL or _OUTPUT_REDIRECT.search(call.target):
         return []
     reads: list[Read] = []
-    printers = 0
+    printers = int("<" in call.target)
     for command in commands(call.target):
         operands = [word.text for word in command.arguments if not word.flag]
         if command.program in ("cd", "pushd") and operands:
             cwd = resolve(operands[0], cwd)
         files = [name for name in operands if name.lower().endswith(".md") and "*" not in name]
         is_reader = command.program.lower() in _READERS
-        printers += command.program not in _SILENT and (bool(files) or not is_reader)
+        printers += len(_inputs(command)) if is_reader else command.program not in _SILENT
         if is_reader and command.piped_to in ("", *_READERS) and not _edits_in_place(command):
-            printers += max(len(operands if command.program == "cat" else files) - 1, 0)
             partial = _is_partial(command, call.output)
             reads += [Read(resolve(name, cwd), None, partial) for name in files]
     if len(reads) == printers == 1:
@@ -68,6 +68,17 @@ def changed_files(call: Call, cwd: str) -> list[str]:
         if _edits_in_place(command) or command.program == "tee":
             paths += [word.text for word in command.arguments]
     return [resolve(path.strip("'\""), cwd) for path in paths]
+
+
+def _inputs(command: Command) -> list[str]:
+    """Every file that a reader prints, since any other would pass for the skill's text."""
+    names = [
+        word.text
+        for before, word in pairwise(command.words[command.head :])
+        if not word.flag and not word.text.lstrip("-").isdigit()
+        if before.text.lower() != "-encoding"
+    ]
+    return names[1:] if command.program == "sed" else names
 
 
 def _edits_in_place(command: Command) -> bool:
