@@ -57,6 +57,8 @@ def tracked(project: str, paths: list[str]) -> list[str]:
         return []
     # Version 4 leaves out the start that a path shares with the one before it.
     start = -_DISTINCT_END if head[7:8] == b"\4" else 0
+    if not start and os.fsencode(os.path.commonprefix(paths)) not in head:
+        return []  # the usual answer, in one search
     return [path for path in paths if os.fsencode(path)[start:] + b"\0" in head]
 
 
