@@ -46,8 +46,8 @@ def exclude(project: str, relative: str) -> None:
             raise cannot_write(path, error) from error
 
 
-def tracked(project: str, paths: list[str]) -> list[str]:
-    """Those of these relative paths that git's index lists. It sorts dot folders near its start."""
+def tracked(project: str, folder: str, names: tuple[str, ...]) -> list[str]:
+    """The paths of those files of a folder that git's index lists. Dot folders sort early in it."""
     if not os.path.isfile(index := os.path.join(_git_folder(project), "index")):
         return []
     try:
@@ -57,8 +57,9 @@ def tracked(project: str, paths: list[str]) -> list[str]:
         return []
     # Version 4 leaves out the start that a path shares with the one before it.
     start = -_DISTINCT_END if head[7:8] == b"\4" else 0
-    if not start and os.fsencode(os.path.commonprefix(paths)) not in head:
+    if not start and os.fsencode(folder) not in head:
         return []  # the usual answer, in one search
+    paths = (f"{folder}/{name}" for name in names)
     return [path for path in paths if os.fsencode(path)[start:] + b"\0" in head]
 
 

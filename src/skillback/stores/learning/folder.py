@@ -90,8 +90,7 @@ class Learning:
         from skillback.common.git import tracked
 
         real = os.path.relpath(os.path.realpath(self.folder), os.path.realpath(self.project))
-        paths = [f"{real}/{name}".replace(os.sep, "/") for name in _LOCAL]
-        for path in tracked(self.project, paths):
+        for path in tracked(self.project, real.replace(os.sep, "/"), _LOCAL):
             return f"git tracks {os.path.join(self.project, path)}. Run `git rm --cached` on it."
         if not self.has(".gitignore"):
             return ""  # ours will be written, and the nearest one wins
