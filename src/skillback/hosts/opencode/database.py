@@ -46,7 +46,7 @@ def open_database(path: str) -> Iterator[sqlite3.Connection]:
     options = _traceless_options(path)
     address = f"{Path(path).as_uri()}?mode=ro&{options}"
     try:
-        with closing(sqlite3.connect(address, _BUSY_SECONDS, uri=True)) as database:
+        with closing(sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True)) as database:
             if options.startswith("vfs"):
                 database.execute("PRAGMA locking_mode = EXCLUSIVE")
             database.text_factory = lambda data: data.decode("utf-8", "replace")
