@@ -4,7 +4,7 @@ from hashlib import sha1
 import pytest
 
 from skillback.diagnosis.prices import load_prices
-from support.learning import DEPLOY, configure, git, library, put, state
+from support.learning import DEPLOY, git, library, put, state
 
 NOW = ("--now", "2026-03-20T12:00:00Z")
 ALERTS, PROPOSALS = "skill-proposal-alert-state.json", "task-skill-proposals.json"
@@ -79,7 +79,7 @@ def test_the_notice_comes_once_for_a_branch(home):
     spend(home, datetime.now(UTC).isoformat())
     arguments = ("suggest", DEPLOY, "--json", "--library", library(home))
     assert home.run(*arguments).json["notice"] is None
-    configure(home, "budget.monthly_usd = 49.5")
+    home.configure("budget.monthly_usd = 49.5")
     put(home, ALERTS, {"version": 1, "month": "2020-01", "notifiedKeys": ["branch:main"]})
     assert "branch main has cost $24.75 at list prices, 50%" in home.run(*arguments).json["notice"]
     assert home.run(*arguments).json["notice"] is None
@@ -90,7 +90,7 @@ def test_the_notice_comes_once_for_a_branch(home):
 @pytest.mark.parametrize("installed", [False, True])
 def test_a_task_has_its_own_key_and_a_notice_needs_something_to_offer(home, installed):
     git(home, "init", "-b", "main")
-    configure(home, "budget.daily_usd = 1")
+    home.configure("budget.daily_usd = 1")
     spend(home, "2026-03-12T10:00:00Z", branch="other")
     proposals = [{"name": "deploy", "confidence": 90, "reason": "", "installed": installed}]
     saved = {"version": 1, "generatedAt": "2026-03-10T00:00:00Z", "taskSummary": "t"}

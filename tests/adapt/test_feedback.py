@@ -13,7 +13,6 @@ from support.learning import (
     DEPLOY,
     add_skills,
     ago,
-    configure,
     fake_token,
     git,
     learning,
@@ -49,7 +48,7 @@ def test_a_row_is_scrubbed_and_cut_to_size(home):
 
 
 def test_the_users_own_terms_are_scrubbed_and_the_digest_needs_a_key(home):
-    configure(home, 'privacy.redact_terms = ["Bluebird"]')
+    home.configure('privacy.redact_terms = ["Bluebird"]')
     complain(home, "deploy", 1, "--user-text", "No, not Bluebird")
     (row,) = rows(home, FEEDBACK)
     assert "Bluebird" not in json.dumps(row)

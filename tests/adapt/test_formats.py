@@ -4,7 +4,7 @@ from skillback.features.adapt.prepared import past_file
 from skillback.hooks.run import handle
 from skillback.stores.learning.places import own_file, session_file
 from support.home import DATA
-from support.learning import DEPLOY, add_skills, configure, put, rows
+from support.learning import DEPLOY, add_skills, put, rows
 
 
 def sample(name):
@@ -16,7 +16,7 @@ def test_the_hooks_files_of_version_1(home):
         payload = {"session_id": session, "cwd": str(home.project), "prompt": text}
         return handle("claude-code", "UserPromptSubmit", payload)
 
-    configure(home)
+    home.configure()
     add_skills(home)
     home.write(home.state / "adapt/switches/claude-code.json", sample("switch.json"))
     home.write(session_file("claude-code", "old"), sample("session.json"))

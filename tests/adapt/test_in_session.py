@@ -14,7 +14,6 @@ from support.learning import (
     PROJECT_SKILLS,
     add_skills,
     ago,
-    configure,
     fake_token,
     learning,
     library,
@@ -61,14 +60,14 @@ def install(home, host="claude-code", *arguments):
 
 @pytest.fixture
 def claude(home):
-    configure(home)
+    home.configure()
     add_skills(home)
     install(home)
     return Claude(home)
 
 
 def test_nothing_runs_until_it_is_switched_on_and_after_it_is_switched_off(home):
-    configure(home)
+    home.configure()
     add_skills(home)
     home.run("install", "--yes", "--host", "claude-code")
     settings, claude = home.path / ".claude/settings.json", Claude(home)
@@ -83,7 +82,7 @@ def test_nothing_runs_until_it_is_switched_on_and_after_it_is_switched_off(home)
 
 
 def test_a_projects_install_covers_no_other_project(home):
-    configure(home)
+    home.configure()
     add_skills(home, ".claude/skills")
     install(home, "claude-code", "--project")
     assert Claude(home).send("UserPromptSubmit", prompt=DEPLOY, cwd=str(home.path)) == ""
@@ -232,7 +231,7 @@ def test_of_several_sessions_at_once_one_gets_the_message(home, claude):
 
 def test_automatic_apply_and_focus_last_as_long_as_the_proposals(home):
     automatic = "adapt.auto_apply = true\nadapt.auto_focus = true"
-    configure(home, f"{automatic}\nadapt.library = '{library(home)}'")
+    home.configure(f"{automatic}\nadapt.library = '{library(home)}'")
     add_skills(home, names=["changelog"])
     install(home)
     assert "Just installed" in Claude(home).prompt(DEPLOY)
@@ -246,7 +245,7 @@ def test_automatic_apply_and_focus_last_as_long_as_the_proposals(home):
 
 
 def test_the_background_run_brings_the_high_usage_notice_once(home):
-    configure(home)
+    home.configure()
     settings = f"budget.monthly_usd = 0.0001\nadapt.library = '{library(home)}'"
     (home.state / "config.toml").write_text(settings)
     home.claude(days_ago=0.0005).prompt("go").say("Done.").save()
@@ -274,7 +273,7 @@ def test_the_background_run_brings_the_high_usage_notice_once(home):
     ],
 )
 def test_other_hosts_get_the_proposal_in_their_own_form(home, host, event):
-    configure(home)
+    home.configure()
     add_skills(home, "shop/.kiro/skills" if host == "kiro" else "shop/.agents/skills")
     install(home, host)
     payload = payloads.kiro(home, prompt=DEPLOY, directory=str(home.project))
@@ -286,7 +285,7 @@ def test_other_hosts_get_the_proposal_in_their_own_form(home, host, event):
 
 
 def test_cursor_gets_the_proposal_with_its_next_tool_result(home):
-    configure(home)
+    home.configure()
     add_skills(home, "shop/.cursor/skills")
     install(home, "cursor")
     reply = handle("cursor", "beforeSubmitPrompt", payloads.cursor(home, prompt=DEPLOY))

@@ -11,7 +11,6 @@ from support.learning import (
     SKILLS,
     add_skills,
     ago,
-    configure,
     fake_token,
     learning,
     library,
@@ -227,7 +226,7 @@ def test_only_the_user_can_make_apply_and_focus_automatic(home):
     home.write("shop/.skillback.toml", automatic)
     assert proposed(home, DEPLOY, "--library", folder)["deploy"]["installed"] is False
     assert not settings.exists()
-    configure(home, f"{automatic}adapt.library = '{folder}'\nadapt.required = ['changelog']")
+    home.configure(f"{automatic}adapt.library = '{folder}'\nadapt.required = ['changelog']")
     assert proposed(home, DEPLOY)["deploy"]["installed"] is True
     assert (home.path / PROJECT_SKILLS / "changelog").is_dir()
     assert json.loads(settings.read_text()) == {"skillOverrides": {"pdf-forms": "name-only"}}

@@ -10,7 +10,7 @@ from skillback.hosts.dialect import dialect
 from skillback.hosts.registry import PACKAGES
 from skillback.model.hook_event import Say
 from skillback.stores import hook_log
-from support.payloads import RECORDED_HOSTS, cursor, kiro, queued, recorded, without_scans
+from support.payloads import RECORDED_HOSTS, cursor, kiro, queued, recorded
 
 ENDS = ("sessionend", "session.idle")
 SKILLS = {
@@ -30,7 +30,7 @@ SKILLS = {
 
 @pytest.fixture(autouse=True)
 def no_scans(home):
-    without_scans(home)
+    home.configure()
 
 
 @pytest.fixture

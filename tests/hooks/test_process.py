@@ -7,14 +7,14 @@ import pytest
 
 from skillback.stores import hook_log
 from support.home import DATA
-from support.payloads import queued, without_scans
+from support.payloads import queued
 
 END = ("hook", "claude-code", "SessionEnd")
 
 
 @pytest.fixture(autouse=True)
 def no_scans(home):
-    without_scans(home)
+    home.configure()
 
 
 def payload(session="s1", **fields):

@@ -7,7 +7,7 @@ import pytest
 
 from skillback.hooks.run import handle
 from support.home import DATA
-from support.payloads import cursor, kiro, without_scans
+from support.payloads import cursor, kiro
 
 BODY = "# Migrate\n\n1. Run `./scripts/db.sh migrate --env dev`.\n"
 STALE, GOOD = "./scripts/db.sh migrate --env dev", "./scripts/db.sh up --env dev"
@@ -17,7 +17,7 @@ PUSHBACK = "No, that's wrong. You migrated the acme database."
 
 @pytest.fixture(autouse=True)
 def skills(home):
-    without_scans(home)
+    home.configure()
     for host in (".cursor", ".kiro"):
         home.write(f"shop/{host}/skills/db/SKILL.md", f"---\nname: db\n---\n{BODY}")
 

@@ -1,15 +1,16 @@
 import hashlib
-import json
 import stat
 
 import pytest
+
+from support.home import jsonl_rows
 
 LOG = ".agents/observability/events.jsonl"
 START = ("event", "--skill=drive", "--event=start")
 
 
 def lines(home):
-    return [json.loads(line) for line in (home.path / LOG).read_text().splitlines()]
+    return jsonl_rows(home.path / LOG)
 
 
 def test_an_event_in_full(home):

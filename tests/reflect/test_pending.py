@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from support.home import DATA
-from support.payloads import without_scans
 from support.plugin import LINE, install, stumble
 
 MARKER = {
@@ -22,7 +21,7 @@ MARKER = {
 
 @pytest.fixture(autouse=True)
 def no_scans(home):
-    without_scans(home)
+    home.configure()
 
 
 def hook(home, event, session="new"):

@@ -6,7 +6,6 @@ import pytest
 
 from skillback.hooks.run import handle
 from support.home import DATA
-from support.payloads import without_scans
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +48,7 @@ def test_what_was_found_read_skipped_and_kept(home):
 
 
 def test_hooks_from_none_to_fired_to_moved(home, monkeypatch):
-    without_scans(home)
+    home.configure()
     (home.path / ".codex").mkdir()
     assert "No hooks in Codex" in doctor(home)["said"]
     program = home.write("old place/skillback", "")

@@ -8,7 +8,7 @@ from skillback.common.jsonl import blank_lines, read_jsonl
 from skillback.hooks.run import handle
 from support import learning, plugin
 from support.home import DATA
-from support.payloads import cursor, queued, without_scans
+from support.payloads import cursor, queued
 from support.terminal import answer
 
 ORIGIN = "69fed1dd-4d53-415f-b38f-e3cfb1873baa"
@@ -18,7 +18,7 @@ TRANSCRIPTS = ".claude/projects/-home-dev-shop"
 
 @pytest.fixture
 def pair(home):
-    without_scans(home)
+    home.configure()
     for session in (ORIGIN, FORK):
         name = f"{TRANSCRIPTS}/{session}.jsonl"
         home.write(name, (DATA / "hosts/claude-code/home" / name).read_bytes())

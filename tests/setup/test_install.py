@@ -11,7 +11,7 @@ from skillback.common import jsonc
 from skillback.features.setup import install
 from skillback.hosts.registry import PACKAGES
 from skillback.model.hook_event import PROMPT
-from support.payloads import queued, without_scans
+from support.payloads import queued
 from support.terminal import answer
 
 EVERY_HOST = [word for host in PACKAGES for word in ("--host", host)]
@@ -176,7 +176,7 @@ def test_an_extra_set_of_events_comes_and_goes_alone(home, monkeypatch):
 @pytest.fixture
 def odd_program(home, monkeypatch):
     """skillback in a folder with a space, a quote and a dollar in its name."""
-    without_scans(home)
+    home.configure()
     script = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m skillback "$@"\n'
     path = home.write("Ann's $tools/skillback", script)
     path.chmod(0o755)

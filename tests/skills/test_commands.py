@@ -11,7 +11,6 @@ import pytest
 
 from skillback.features.reflect.pending import stage
 from support import lessons, plugin
-from support.payloads import without_scans
 from support.shipped import commands_in
 
 SAID = {
@@ -54,7 +53,7 @@ def follow(home):
 
 
 def test_reflect(home, github, follow, monkeypatch):
-    without_scans(home)
+    home.configure()
     lessons.corrected(home)
     file = plugin.install(home)
     session = plugin.stumble(home, file)

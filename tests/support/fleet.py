@@ -1,9 +1,8 @@
 """A project with a fleet config, and its ledger driven through the CLI."""
 
-import json
 import shutil
 
-from support.home import DATA
+from support.home import DATA, jsonl_rows
 
 EXISTING = DATA / "ledger" / "existing"
 CONFIG = {
@@ -88,4 +87,4 @@ class Fleet:
 
     @property
     def events(self):
-        return [json.loads(line) for line in self.metrics.read_text("utf-8").splitlines()]
+        return jsonl_rows(self.metrics)

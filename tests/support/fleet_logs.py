@@ -4,7 +4,7 @@ import json
 import shutil
 from datetime import UTC, datetime, timedelta
 
-from support.home import DATA
+from support.home import DATA, jsonl_rows
 
 NOW = "2026-03-31T12:00:00Z"
 BUS = "grimoires/loa/a2a/events/observer.state_transition.events.jsonl"
@@ -44,17 +44,15 @@ class LoggedProject:
         return self.observe("--json", *arguments).json["skills"]
 
     def bus(self):
-        return _objects(self.path / BUS)
+        return jsonl_rows(self.path / BUS)
 
     def flat(self):
-        return [event for path in sorted((self.path / FLAT).glob("*")) for event in _objects(path)]
+        return [
+            event for path in sorted((self.path / FLAT).glob("*")) for event in jsonl_rows(path)
+        ]
 
     def report(self, name="report-latest.md"):
         return (self.path / REPORTS / name).read_text("utf-8")
 
     def files(self):
         return {path: path.is_file() and path.read_bytes() for path in self.path.rglob("*")}
-
-
-def _objects(path):
-    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []

@@ -19,6 +19,11 @@ DATA = Path(__file__).parent.parent / "data"
 PROGRAM = [sys.executable, "-m", "skillback"]
 
 
+def jsonl_rows(path):
+    """Read without skillback's own tolerant reader, so that a bad line fails the test."""
+    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+
+
 @dataclass
 class Result:
     code: int
@@ -55,6 +60,10 @@ class Home:
             content = json.dumps(content)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def configure(self, text=""):
+        """Write the user's settings. Hooks then start no scan, which would outlive the test."""
+        self.write(self.state / "config.toml", f"hooks.scan = false\n{text}\n")
 
     def skill(
         self, name, body="", *, under=".claude/skills", description="Does its job.", header=""

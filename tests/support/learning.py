@@ -4,6 +4,8 @@ import json
 import subprocess
 from datetime import UTC, datetime, timedelta
 
+from support.home import jsonl_rows
+
 SKILLS = {
     "deploy": "Deploy the shop to staging or production, and roll a release back.",
     "db-migrate": "Create and apply database migrations for the Postgres schema.",
@@ -33,8 +35,7 @@ def state(home, name):
 
 
 def rows(home, name):
-    path = learning(home, name)
-    return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else []
+    return jsonl_rows(learning(home, name))
 
 
 def put(home, name, content):
@@ -45,11 +46,6 @@ def put(home, name, content):
 
 def ago(**span):
     return (datetime.now(UTC) - timedelta(**span)).isoformat()
-
-
-def configure(home, text=""):
-    home.state.mkdir(exist_ok=True)
-    (home.state / "config.toml").write_text(f"hooks.scan = false\n{text}\n")
 
 
 def git(home, *arguments):

@@ -37,7 +37,7 @@ def without_skills(home):
 
 
 def configure(home, gate=None):
-    home.write(home.state / "config.toml", f'hooks.scan = false\ntriage.repo = "{REPO}"\n')
+    home.configure(f'triage.repo = "{REPO}"')
     if gate:
         home.write(".agents/policy.yaml", f"schema_version: 1\nactions:\n  issue-create: {gate}\n")
 

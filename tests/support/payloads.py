@@ -32,8 +32,3 @@ def queued(home):
     path = home.path / ".agents" / "lessons" / "queue.jsonl"
     lines = path.read_text(encoding="utf-8").split("\n") if path.exists() else []
     return [json.loads(line) for line in lines if line.strip()]
-
-
-def without_scans(home):
-    home.state.mkdir(exist_ok=True)
-    (home.state / "config.toml").write_text("hooks.scan = false\n")
