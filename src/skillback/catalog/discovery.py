@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from skillback.common.folders import is_repository
 from skillback.common.home import Home
-from skillback.hosts.protocol import SkillRoot
+from skillback.hosts.protocol import SkillRoot, names_in
 
 _MAX_DEPTH = 5
 _NOT_SKILLS = ("node_modules", "__pycache__")
@@ -32,7 +32,7 @@ def skill_folders(root: SkillRoot, home: Home) -> Iterator[str]:
         if skill_file(real):
             yield folder
         elif depth:
-            for name in _names(real):
+            for name in names_in(real, or_none=True):
                 if not name.startswith(".") and name not in _NOT_SKILLS:
                     yield from visit(os.path.join(folder, name), depth - 1)
 
@@ -56,10 +56,3 @@ def project_folders(cwd: str, home: Home) -> Iterator[str]:
         if is_repository(folder):
             return
         folder = os.path.dirname(folder)
-
-
-def _names(folder: str) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except OSError:
-        return []

@@ -22,10 +22,10 @@ def command(
       skillback uninstall --host codex
     """
     plans = plan(hosts, chosen_project(project), extras=["adapt"] * adapt, removing=True)
-    plans = [host for host in plans if hosts or host.changes or host.problem or host.notes]
-    if not plans and not as_json:
+    touched = [host for host in plans if host.changes or host.problem or host.notes]
+    if not touched and not as_json:
         elsewhere = "leave out --project" if project else "add --project in a project that has any"
         output.say(f"Nothing of skillback's is in these settings. For other hooks, {elsewhere}.")
         return
     notes = ["What was recorded is kept. `skillback forget --all` erases it."]
-    carry_out(plans, "not installed", [], notes, dry_run, yes, as_json)
+    carry_out(plans if hosts else touched, "not installed", [], notes, dry_run, yes, as_json)
