@@ -70,6 +70,7 @@ function heatSection(seen) {
 
 function heatRow(row, top) {
   const skill = DATA.skills[row.skill];
+  const hasLate = skill && row.direct < row.total;
   const cells = row.cells.map((n, i) => {
     const text = `${HEAT_PERIODS.label(i)}: ${count(n, "report")}`;
     const attributes = n
@@ -90,11 +91,9 @@ function heatRow(row, top) {
       el(
         "p.small.faint",
         count(row.total, "report"),
-        row.uses > 0 && ` in ${count(row.uses, "use")}`,
+        row.uses > 0 && `${hasLate ? "," : " in"} ${count(row.uses, "use")}`,
       ),
-      skill &&
-        row.direct < row.total &&
-        el("p.small.faint", `${number(row.direct)} during a use or recorded`),
+      hasLate && el("p.small.faint", `${number(row.direct)} during a use or recorded`),
     ),
     el("div.cells", cells),
     el(
