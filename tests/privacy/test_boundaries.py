@@ -56,7 +56,7 @@ def test_the_users_terms_hold_wherever_strict_text_goes(home, monkeypatch, comma
     session.shell("npm run ship --initech", "error: unknown option '--initech'", exit=2)
     session.shell("npm run ship --initech-eu", "ok").save()
     assert "--initech" in shown()
-    learning.configure(home, 'privacy.redact_terms = ["initech"]')
+    home.configure('privacy.redact_terms = ["initech"]')
     assert "REDACTED" in shown() and "initech" not in shown()
 
 
@@ -128,7 +128,7 @@ def test_broken_files_of_a_repository_do_not_stop_the_report(home):
     ],
 )
 def test_no_link_leads_a_write_out_of_the_project(home, link):
-    learning.configure(home, f"adapt.library = '{learning.library(home)}'")
+    home.configure(f"adapt.library = '{learning.library(home)}'")
     plugin.stumble(home, plugin.install(home))
     (outside := home.path / "private").mkdir()
     (home.project / link).parent.mkdir(exist_ok=True)
@@ -171,7 +171,7 @@ def test_a_linked_file_is_not_passed_off_as_the_authors_text(home):
 )
 @pytest.mark.parametrize("index_version", ["2", "4"])
 def test_a_repository_cannot_have_prompts_committed(home, files, index_version):
-    learning.configure(home)
+    home.configure()
     learning.add_skills(home)
     for name, text in files.items():
         learning.put(home, name, text)

@@ -123,7 +123,7 @@ def test_the_first_format_of_the_marks_is_read(home, pair):
 @pytest.fixture
 def traces(home, monkeypatch):
     """Two sessions in two projects, each of which leaves every kind of file."""
-    learning.configure(home)
+    home.configure()
     monkeypatch.setenv("PATH", "")  # without gh, the draft is kept
     file = plugin.install(home)
     learning.add_skills(home, ".claude/skills")
