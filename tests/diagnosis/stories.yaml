@@ -513,3 +513,168 @@ an optional program:
   sessions: 5
   calls:
     - ["go vet ./... && staticcheck ./...", "bash: staticcheck: command not found", 127]
+
+a flag that moved under a subcommand:
+  text: "| Lint | `ruff --fix .` |"
+  calls:
+    - ["ruff --fix .", "error: unexpected argument '--fix' found", 2]
+    - "ruff check --fix ."
+  summary: "`ruff` has no `--fix` flag"
+  replacement: "| Lint | `ruff check --fix .` |"
+
+a task under another of its usual names:
+  text: "Run `npm ci && npm run compile`."
+  calls:
+    - ["npm ci && npm run compile", "npm error Missing script: \"compile\"", 1]
+    - "npm run build"
+  summary: "the project has no `compile` task for `npm run`"
+  replacement: "Run `npm ci && npm run build`."
+
+a task that the skill does not count on:
+  text: "Run `npm run lint` if there is one."
+  sessions: 5
+  calls:
+    - ["npm run lint", "npm error Missing script: \"lint\"", 1]
+
+a removed subcommand whose error names another program:
+  text: "Run `next lint`."
+  calls:
+    - ["next lint", "`next lint` has been removed. Use `eslint .` instead.", 1]
+    - "eslint ."
+  summary: "`next lint` is not a command"
+  replacement: "Run `eslint .`."
+
+a replaced program:
+  text: "Run `oldctl sync --all`."
+  calls:
+    - ["oldctl sync --all", "oldctl has been replaced. Run `newctl sync --all`.", 1]
+    - "newctl sync --all"
+  summary: "`oldctl` is no longer a command"
+  replacement: "Run `newctl sync --all`."
+
+tests that need a service:
+  text: "Run `pytest tests/api`."
+  sessions: 3
+  calls:
+    - ["pytest tests/api", "E   OperationalError: Connection refused\n=== 4 errors in 0.4s ===", 1]
+    - "docker compose up -d db"
+    - "pytest tests/api"
+  summary: "`pytest` fails unless `docker compose up -d db` runs first"
+  replacement: "Run `pytest tests/api`.\nBefore `pytest`, run `docker compose up -d db`."
+
+a service that the skill does say to start:
+  text: "Run `docker compose up -d db`, then `make e2e`."
+  sessions: 5
+  calls:
+    - ["make e2e", "connect ECONNREFUSED 127.0.0.1:5432", 2]
+    - "docker compose up -d db"
+    - "make e2e"
+
+a check that is satisfied by generating again:
+  text: "Run `make check-generated`."
+  sessions: 5
+  calls:
+    - ["make check-generated", "error: generated files are out of date", 2]
+    - "make generate"
+    - "make check-generated"
+
+a red test that passes on other code:
+  text: "Run `make test`."
+  sessions: 5
+  calls:
+    - ["make test", "1 failed", 2]
+    - "git stash"
+    - "make test"
+
+a build that needs a flag:
+  text: "Run `docker build .`."
+  sessions: 3
+  calls:
+    - ["docker build .", "ERROR: no match for platform in manifest", 1]
+    - "docker build --platform quux ."
+  summary: "`docker build` fails in the form that the agent tries first"
+  replacement: "Run `docker build .`.\nUse `docker build --platform <value> .` instead."
+
+a calm error that a flag cures:
+  text: "Run `books post <file>`."
+  sessions: 3
+  calls:
+    - ["books post a{n}.csv", "the period is closed", 1]
+    - "books post a{n}.csv --reopen"
+  summary: "`books post` fails in the form that the agent tries first"
+  replacement: "Run `books post <file>`.\nUse `books post <file> --reopen` instead."
+
+an answer that is then waited for:
+  text: "Run `jobs poll <id>`."
+  sessions: 5
+  calls:
+    - ["jobs poll {n}", "still running", 1]
+    - "jobs poll {n} --wait"
+
+a format that has to be guessed:
+  text: "Run `books export --period <period>`."
+  sessions: 2
+  calls:
+    - ["books export --period 2024-01", "error: cannot parse '2024-01'", 1]
+    - "books export --period 2024M01"
+  summary: "`books export` does not accept the agent's value"
+  replacement: null
+
+a server's tool that needs another first:
+  text: "Query with `mcp__db__query`."
+  sessions: 3
+  calls:
+    - {"tool": "mcp__db__query", "given": {"sql": "quux"}, "error": "Error: no active session"}
+    - {"tool": "mcp__db__connect", "given": {}}
+    - {"tool": "mcp__db__query", "given": {"sql": "quux"}}
+  summary: "`mcp__db__query` fails unless `mcp__db__connect` runs first"
+  replacement: "Query with `mcp__db__query`.\nBefore `mcp__db__query`, run `mcp__db__connect`."
+
+tests that need the project's runner:
+  text: "Run `pytest`."
+  sessions: 3
+  calls:
+    - ["pytest", "ModuleNotFoundError: No module named 'django'\n1 error in 0.2s", 2]
+    - "uv run pytest"
+  summary: "`pytest` fails in the form that the agent tries first"
+  replacement: "Run `pytest`.\nUse `uv run pytest` instead."
+
+a red test that passes after two changes:
+  text: "Run `npm test`."
+  sessions: 5
+  calls:
+    - ["npm test", "1 failed", 1]
+    - "git checkout main"
+    - "npm ci"
+    - "npm test"
+
+an outage that passes during other work:
+  text: "Run `gh pr create --fill`."
+  sessions: 5
+  calls:
+    - ["gh pr create --fill", "HTTP 502: Bad Gateway", 1]
+    - "npm run build"
+    - "gh pr create --fill"
+
+an unexplained error that passes after any step:
+  text: "Run `depot pull`."
+  sessions: 5
+  calls:
+    - ["depot pull", "error: shard is rebalancing", 1]
+    - "chore{n}"
+    - "depot pull"
+
+a finding that a flag overlooks:
+  text: "Run `licenses report`."
+  sessions: 5
+  calls:
+    - ["licenses report", "GPL package: foo", 1]
+    - "licenses report --ignore foo"
+
+a guessed key that a search corrects:
+  text: "Fetch it with `mcp__jira__get_issue`."
+  sessions: 5
+  calls:
+    - {"tool": "mcp__jira__get_issue", "given": {"key": "A-{n}"}, "error": "Error: no issue A-{n}"}
+    - {"tool": "mcp__jira__search", "given": {}}
+    - {"tool": "mcp__jira__get_issue", "given": {"key": "B-1"}}

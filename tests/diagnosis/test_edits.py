@@ -177,3 +177,60 @@ def test_dismissing_an_unknown_id_is_an_error(home):
     result = home.run("dismiss", "deadbeef")
     assert result.code == 1
     assert "skillback show" in result.err
+
+
+def test_an_edit_that_fails_in_a_new_way_has_fixed_nothing(home):
+    fail(home, home.skill("db", "Run `./db.sh migrate`."))
+    skill = home.skill("db", "Run `./db.sh up`.")
+    for _ in range(4):
+        home.claude().load(skill).shell("./db.sh up", "unknown command 'up'", exit=2).save()
+    assert [finding["status"] for finding in home.report()["findings"]] == ["open", "edited"]
+
+
+def test_a_gap_is_closed_far_from_its_step_and_in_other_words(home):
+    body = "# Ship\n{}\n\n1. Plan.\n2. Pack.\n3. Sign.\n4. Run `shipit deploy`."
+    skill = home.skill("ship", body.format(""))
+    for _ in range(3):
+        session = home.claude().prompt("please ship").load(skill)
+        session.shell("shipit deploy", "your hold has lapsed", exit=1)
+        session.shell("shipit lease renew").shell("shipit deploy").save()
+    home.skill("ship", body.format("Be brief."))
+    assert standing(home)[0] == "open"
+    home.skill("ship", body.format("Always renew the lease."))
+    assert standing(home)[0] == "edited"
+    home.skill("ship", body.format("Keep your hold on the workspace current."))
+    for _ in range(5):
+        home.claude().load(skill).shell("shipit deploy").save()
+    assert standing(home)[0] == "fixed"
+
+
+def test_a_trigger_problem_is_placed_at_the_description_and_follows_its_edits(home):
+    skill = home.skill("slides", "Make slides.", description="Presents things.")
+    for _ in range(2):
+        home.claude().load(skill).say("A deck.").prompt("That skill isn't relevant here").save()
+    assert home.report()["findings"][0]["location"]["line"] == 3
+    home.skill("slides", "Make good slides.", description="Presents things.")
+    assert standing(home)[0] == "open"
+    home.skill("slides", "Make slides.", description="Presents things.\n  Only as slides.")
+    assert standing(home)[0] == "edited"
+
+
+def test_shipping_the_missing_script_is_an_edit(home):
+    skill = home.skill("db", "Run `bash scripts/a.sh`.")
+    script = skill.parent / "scripts/a.sh"
+    error = f"bash: {script}: No such file or directory"
+    home.claude().load(skill).shell(f"bash {script}", error, exit=127).save()
+    assert standing(home)[0] == "open"
+    home.write(".claude/skills/db/scripts/a.sh", "true")
+    assert standing(home)[0] == "edited"
+
+
+def test_uses_that_work_settle_an_edited_reference_whatever_its_date(home):
+    skill = home.skill("db", "See references/cli.md.")
+    notes = home.write(".claude/skills/db/references/cli.md", OLD)
+    session = home.claude().load(skill).shell(f"cat {notes}", OLD)
+    session.shell("./db.sh migrate", "unknown command 'migrate'", exit=2).save()
+    notes.write_text(NEW)
+    for _ in range(3):
+        succeed(home, skill)
+    assert standing(home)[0] == "fixed"

@@ -245,3 +245,13 @@ def test_every_kind_that_can_be_a_finding_has_words_of_its_own():
     harmless = {Kind.CHECK, Kind.PROBE, Kind.SLIP, Kind.OUTAGE}
     said = [summary(Cause(kind, "x", "tool")) for kind in Kind if kind not in harmless]
     assert len(set(said)) == len(said)
+
+
+def test_an_error_that_names_someone_else_each_time_is_joined_by_its_cure(home):
+    skill = home.skill("ship", "Run `shipit deploy`.")
+    for holder in ("ann", "bob", "cy"):
+        session = home.claude().load(skill).shell("shipit deploy", f"locked by {holder}", exit=1)
+        session.shell("shipit unlock").shell("shipit deploy").save()
+    (finding,) = home.report()["findings"]
+    assert len(finding["sessions"]) == 3
+    assert finding["replacement"].endswith("Before `shipit deploy`, run `shipit unlock`.")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec.structs import replace
 
 from skillback.analysis.detectors.broken_script import broken_script
@@ -14,6 +16,7 @@ from skillback.analysis.detectors.missing_requirement import missing_requirement
 from skillback.analysis.detectors.plugin_hook import plugin_hook
 from skillback.analysis.detectors.replaced_word import replaced_word
 from skillback.analysis.detectors.stale_command import stale_command
+from skillback.analysis.detectors.unprepared import MAY_BE_UNPREPARED, unprepared
 from skillback.analysis.detectors.unquoted_glob import unquoted_glob
 from skillback.analysis.error_texts import LOOKS_AROUND
 from skillback.analysis.incidents import Detector, Evidence, Incident, Step, Use
@@ -35,11 +38,10 @@ DETECTORS: tuple[Detector, ...] = (
     call_template,
     plugin_hook,
 )
+_FILE = re.compile(r"[\w./-]+\.[a-z]\w{1,4}")
 
 
 def signal_for(incident: Incident, session: str) -> SignalRow | None:
-    if incident.problem.kind in HARMLESS:
-        return None
     found = _blame(incident)
     if found is None:
         return None
@@ -54,8 +56,14 @@ def signal_for(incident: Incident, session: str) -> SignalRow | None:
     if fix:
         is_rewritten = cause.corrected or (cause.unsafe and not incident.repeat_that_worked())
         result = Result.WORKED_AROUND if is_rewritten else Result.SOLVED
+    elif _was_done_another_way(incident):
+        result = Result.WORKED_AROUND
     # Two unexplained errors differ only in their wording, which is not stored.
     detail = incident.problem.detail if not cause.subject else ""
+    if incident.problem.kind in MAY_BE_UNPREPARED and not cause.in_text:
+        detail = cause.first or cause.corrected  # all red tests look alike, so the cure must recur
+    elif cause.kind == Kind.BAD_VALUE and incident.problem.kind is Kind.OTHER:
+        detail = ""
     return SignalRow(
         incident.call.id,
         session,
@@ -83,14 +91,17 @@ def signature_of(cause: Cause, detail: str = "") -> str:
 
 
 def _blame(incident: Incident) -> tuple[Use, Evidence] | None:
-    if any(map(incident.is_being_written, incident.suspects)):
-        return None
-    for use in incident.suspects:
-        for detect in DETECTORS:
-            if evidence := detect(incident, use):
-                return use, evidence
-    if incident.owner and (evidence := gap(incident, incident.owner)):
-        return incident.owner, evidence
+    kind, owner = incident.problem.kind, incident.owner
+    if kind not in HARMLESS:
+        if any(map(incident.is_being_written, incident.suspects)):
+            return None
+        for use in incident.suspects:
+            for detect in DETECTORS:
+                if evidence := detect(incident, use):
+                    return use, evidence
+    find_gap = unprepared if kind in MAY_BE_UNPREPARED else gap
+    if owner and (evidence := find_gap(incident, owner)):
+        return owner, evidence
     return None
 
 
@@ -114,6 +125,19 @@ def _cost(incident: Incident, end: Step | None) -> tuple[int, int]:
     calls = incident.after.index(end) + 1 if end else 1
     last = end or (incident.after[0] if incident.after else incident.step)
     return calls, last.tokens - incident.step.tokens
+
+
+def _was_done_another_way(incident: Incident) -> bool:
+    """Another program then worked on the file that the failed command was given."""
+    failed = incident.problem.command
+    if failed is None:
+        return False
+    files = {word.text for word in failed.arguments if _FILE.fullmatch(word.text)}
+    return bool(files) and any(
+        ran.program not in (failed.program, "git", *LOOKS_AROUND)
+        and not files.isdisjoint(ran.texts)
+        for _, ran in incident.working_commands()
+    )
 
 
 def _departures(incident: Incident) -> int:

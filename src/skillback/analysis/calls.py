@@ -8,6 +8,7 @@ from collections import deque
 from msgspec.structs import replace
 
 from skillback.analysis.blame import signal_for
+from skillback.analysis.detectors.unprepared import MAY_BE_UNPREPARED
 from skillback.analysis.errors import Problem, counts_as_failure, explain, hidden_problem
 from skillback.analysis.incidents import Incident, Step, Use
 from skillback.analysis.kinds import HARMLESS
@@ -60,7 +61,9 @@ class CallWatch:
     ) -> None:
         """The call just followed went wrong. It is judged once enough later calls are known."""
         *before, step = self._recent
-        if step.problem is None or step.problem.kind in HARMLESS:
+        if step.problem is None:
+            return
+        if step.problem.kind in HARMLESS and not (owner and step.problem.kind in MAY_BE_UNPREPARED):
             return
         latest = {use.row.skill: use for use in uses}
         suspects = sorted(latest.values(), key=uses.index, reverse=True)[:_MAX_SUSPECTS]

@@ -168,13 +168,21 @@ SOUNDS_WRONG = (
     r"(?i)\b(?:error|fatal|fail|cannot|can't|could not|couldn't|unable|must|invalid|denied|refus"
     r"|unknown|unrecogni)"
 )
+REJECTS_A_FORMAT = (
+    r"(?i)(?:not|n't|to) parse|malformed|(?:invalid|bad|wrong) (?:date|time|period|format)"
+    r"|expected (?:a |the )?format|(?:must be in|does not match) (?:\S+ ){0,2}format"
+)
 
 # Words in a command's name that say it exists to find fault.
-CHECK_WORDS = frozenset(
-    "test tests pytest unittest jest vitest mocha rspec phpunit tox nox spec e2e coverage lint"
-    " linter eslint ruff mypy pyright tsc typecheck flake8 pylint clippy vet shellcheck prettier"
+VERIFIER_WORDS = frozenset(
+    "lint linter eslint ruff mypy pyright tsc typecheck flake8 pylint clippy vet shellcheck prettier"
     " biome markdownlint check checks checker validate validator validation verify audit scan"
-    " doctor diff compare build compile fmt format ci precommit eval evals health status".split()
+    " doctor diff compare fmt format ci precommit health status black isort rubocop hadolint semgrep"
+    " bandit gitleaks trivy snyk".split()
+)
+CHECK_WORDS = VERIFIER_WORDS | frozenset(
+    "test tests pytest unittest jest vitest mocha rspec phpunit tox nox spec e2e coverage build"
+    " compile eval evals".split()
 )
 SEARCHES = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "diff", "cmp", "findstr"})
 LOOKS_AROUND = SEARCHES | frozenset(

@@ -183,12 +183,21 @@ def hidden_problem(call: Call) -> Problem | None:
 
 def is_check(command: Command) -> bool:
     """Whether failing is the command's way to report."""
+    return not texts.CHECK_WORDS.isdisjoint(name_words(command))
+
+
+def only_verifies(command: Command) -> bool:
+    """A check that runs none of the project's code, so any step that satisfies it is a repair."""
+    return not texts.VERIFIER_WORDS.isdisjoint(name_words(command))
+
+
+def name_words(command: Command) -> list[str]:
+    """The words that say what a command is for."""
     # `test-harness.sh setup` is no test: a script of many jobs is judged by its subcommand.
     has_many_jobs = re.search("harness|helper|util|fixture|setup", command.program)
     names = command.leading_words if has_many_jobs else [command.program, *command.leading_words]
-    words = re.findall(r"[a-z][a-z0-9]*", " ".join(names).lower())
-    has_flag = any(word.flag in ("--check", "--verify", "--validate") for word in command.words)
-    return has_flag or not texts.CHECK_WORDS.isdisjoint(words)
+    flags = [w.flag for w in command.words if w.flag in ("--check", "--verify", "--validate")]
+    return re.findall(r"[a-z][a-z0-9]*", " ".join([*names, *flags]).lower())
 
 
 def _only_shows_text(command: Command) -> bool:
@@ -292,7 +301,8 @@ def _objected_word(
                 position = command.texts.index(token, command.head + 1)
                 if _is_quoted(token, line) and not command.words[position - 1].flag:
                     return Problem(kind, token, line.strip(), command, position)
-            if role := _role_of(token, noun, command, is_quoted=_is_quoted(token, line)):
+            is_quoted = _is_quoted(token, line) or _is_quoted(f"{command.program} {token}", line)
+            if role := _role_of(token, noun, command, is_quoted=is_quoted):
                 position, found_kind, subject = role
                 if kind is Kind.DEPRECATED and found_kind is Kind.BAD_VALUE:
                     continue

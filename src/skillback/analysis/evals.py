@@ -11,14 +11,13 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import Any
 
-from skillback.analysis.kinds import FROM_CONVERSATION, REQUIREMENTS, Kind
+from skillback.analysis.kinds import ABOUT_TRIGGERS, FROM_CONVERSATION, REQUIREMENTS, Kind
 from skillback.analysis.matching import has_placeholder, literal_parts
 from skillback.analysis.shell import base_name
 from skillback.analysis.wording import proposed_fix, summary
 from skillback.common.text import shorten
 from skillback.model.facts import Cause
 
-_ABOUT_TRIGGERS = (Kind.TRIGGER_MISS, Kind.FALSE_TRIGGER, Kind.UNCLEAR_ROUTING)
 # What the fixed skill should make the agent say or do first.
 _EXPECTED_WORD: dict[str, str] = {
     Kind.NO_REMOTE: "git remote",
@@ -43,7 +42,7 @@ _ERROR_TEXT: dict[str, str] = {
 def proposed_eval(finding_id: str, skill: str, description: str, cause: Cause) -> dict[str, Any]:
     """The portable form, with the other one under `task` or `trigger`."""
     job = shorten(re.split(r"(?<=[.!?])\s", description.strip())[0].rstrip("."), 200)
-    if cause.kind in _ABOUT_TRIGGERS:
+    if cause.kind in ABOUT_TRIGGERS:
         return _trigger_eval(finding_id, skill, job, cause)
     prompt = f"Use the {skill} skill for its usual task" + (f" ({job})." if job else ".")
     if cause.kind == Kind.PROCEDURE:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import lru_cache
 
 from skillback.analysis.incidents import Use
@@ -12,7 +13,7 @@ from skillback.analysis.versions import body_of, own_text, version_of
 from skillback.catalog.catalog import Catalog
 from skillback.hosts.protocol import Host
 from skillback.model.events import Call, Load, Thread, Trigger
-from skillback.model.facts import UseRow
+from skillback.model.facts import Line, UseRow
 from skillback.model.skills import Skill
 from skillback.privacy.scrub import scrub_secrets
 
@@ -23,6 +24,16 @@ _PEEK_LINES = 25
 def skill_text(text: str, file: str = "") -> SkillText:
     """Secrets go first, so that nothing built from a skill's text can hold one."""
     return SkillText(scrub_secrets(text), file)
+
+
+def description_lines(text: str) -> tuple[Line, ...]:
+    """The description in a whole SKILL.md, which is what decides when the skill loads."""
+    found = re.search(r"^description:.*(?:\n+[ \t]+\S.*)*", text, re.MULTILINE)
+    if found is None:
+        return ()
+    first = text.count("\n", 0, found.start())
+    lines = scrub_secrets(found[0]).split("\n")
+    return tuple(Line(index, line) for index, line in enumerate(lines, first))
 
 
 def open_use(

@@ -16,14 +16,14 @@ from skillback.analysis.kinds import WRONG_WORD, Kind
 from skillback.analysis.matching import Match, has_placeholder
 from skillback.analysis.shell import Command, Word, base_name, is_subcommand
 from skillback.analysis.skill_text import SkillText
-from skillback.analysis.workarounds import flag_alone, has_word
+from skillback.analysis.workarounds import adds_a_subcommand, flag_alone, has_word
 from skillback.common.home import slashed
 from skillback.model.facts import Line
 from skillback.privacy.scrub import scrub_secrets
 
 _PLAIN_VALUE = re.compile(r"[A-Za-z][a-z]{0,11}(?:[-_,.]?[A-Za-z][a-z]{0,11}){0,3}\d{0,2}")
 _COMMON_VALUE = re.compile(
-    r"(?i)\d{1,4}|head|json|jsonl|yaml|xml|csv|html|pdf|text|markdown|stdout|true|false|all|none"
+    r"(?i)\d{1,4}|head|json|jsonl|yaml|xml|csv|html|pdf|text|markdown|stdout|true|false|all|none|\."
     r"|junit|sarif|toml|tsv|table|auto|always|never|latest|@me|"
 )
 _FILE_NAME = re.compile(r"\w\.[a-z]{2,4}$")
@@ -59,7 +59,9 @@ def splices(incident: Incident, match: Match, worked: Command) -> list[Splice]:
         elif added and last <= worked.head:
             extras.append(Splice(documented.words[0].start, documented.words[0].start, text + " "))
         elif added and (
-            added[0].flag or (start == end and incident.problem.kind not in WRONG_WORD)
+            added[0].flag
+            or (start == end and incident.problem.kind not in WRONG_WORD)
+            or adds_a_subcommand(failed, worked)
         ):
             earlier = [position for index, position in match.pairs.items() if index < start]
             place = documented.words[max(earlier, default=documented.head)].end

@@ -41,7 +41,8 @@ _BAD_EXAMPLE = re.compile(
 )
 _FORESEES = re.compile(
     r"\b(?:if|when) (?:\S+ ){0,4}(?:fails?|errors?|missing|none|not|no|exists?|available|has)\b"
-    r"|\b(?:check|see|test|detect) (?:for|if|whether)\b|\botherwise\b|\bfall(?:s| )? ?back"
+    r"|\bif there(?: is|'s)\b|\b(?:check|see|test|detect) (?:for|if|whether)\b"
+    r"|\botherwise\b|\bfall(?:s| )? ?back"
     r"|\b(?:equivalent|whatever|whichever)\b|\bexit(?:s| code)(?: with)? (?:[1-9]|non-?zero)",
     re.IGNORECASE,
 )

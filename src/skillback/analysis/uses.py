@@ -6,12 +6,16 @@ answers the agent's question, pushes back, or follows an interrupt or a rejectio
 
 from __future__ import annotations
 
+import os
+
+from msgspec.structs import replace
+
 from skillback.analysis.blame import signature_of
 from skillback.analysis.calls import CallWatch
 from skillback.analysis.detectors import conversation
 from skillback.analysis.incidents import Step, Use
-from skillback.analysis.kinds import Kind
-from skillback.analysis.loads import load_by_reading, open_use, skill_text
+from skillback.analysis.kinds import ABOUT_TRIGGERS, Kind
+from skillback.analysis.loads import description_lines, load_by_reading, open_use, skill_text
 from skillback.analysis.procedures import steps_of
 from skillback.analysis.pushback.detect import is_pushback
 from skillback.analysis.reads import changed_files, markdown_reads
@@ -55,6 +59,7 @@ class UseTracker:
         self._turn = 0
         self._stopped = False  # the person interrupted it or rejected a call
         self._just_stopped = False
+        self._set_aside: Use | None = None  # the agent found no use for it, and took no other
         self._call_count = 0
         self._edited: set[str] = set()  # folders whose SKILL.md was written
         self._scripts: list[Call] = []  # commands that worked with no skill in use
@@ -62,6 +67,10 @@ class UseTracker:
 
     def reply(self, text: str) -> None:
         self._reply, self._has_acted, self._just_stopped = text, True, False
+        use = self._active
+        is_fresh = use and use.row.calls <= 1 and use.row.trigger != "user" and not self._late
+        if is_fresh and conversation.sets_skill_aside(text):
+            self._set_aside = use
 
     def interrupt(self) -> None:
         self._stopped = self._just_stopped = True
@@ -109,9 +118,12 @@ class UseTracker:
         use = open_use(load, self.thread, self._host, self._catalog, self._uses, partial=partial)
         earlier = self._active
         is_switch = earlier and earlier.row.skill != use.row.skill and earlier.row.trigger != "user"
-        if earlier and is_switch and conversation.changes_skill(self._reply):
-            cause = Cause(Kind.UNCLEAR_ROUTING, use.row.name)
-            self._signal(load.id, load.at, earlier.skill, earlier, cause, Proof.THREE_SESSIONS)
+        if earlier and is_switch:
+            says_so = conversation.changes_skill(self._reply)
+            if says_so or conversation.is_a_rival(earlier, use):
+                cause, self._set_aside = Cause(Kind.UNCLEAR_ROUTING, use.row.name), None
+                proof = Proof.THREE_SESSIONS if says_so else Proof.REVIEW
+                self._signal(load.id, load.at, earlier.skill, earlier, cause, proof)
         if any(other.row.skill == use.row.skill for other in self._uses):
             self._calls.finish()  # what follows is a new attempt, and says nothing about the last
         use.turn = self._turn
@@ -161,6 +173,9 @@ class UseTracker:
             first = self._scripts[0]
             row = ProcedureRow(first.id, self.thread.session, first.at, "\n".join(steps))
             self._facts.procedures.append(row)
+        if use := self._set_aside:
+            cause, self._set_aside = Cause(Kind.FALSE_TRIGGER), None
+            self._signal(f"{use.row.id}~", use.row.at, use.skill, use, cause, Proof.THREE_SESSIONS)
         self._turn += 1
         self._stopped = self._just_stopped = False
         self._reply, self._call_count = "", 0
@@ -170,7 +185,8 @@ class UseTracker:
         """What a prompt, and the reply that it follows, say about a skill."""
         use = self._active
         loaded = {earlier.row.skill for earlier in self._uses}
-        names = conversation.overlooked_skills(prompt.text, pushes_back) if self._call_count else []
+        did_the_work = self._call_count or pushes_back
+        names = conversation.overlooked_skills(prompt.text, pushes_back) if did_the_work else []
         missed = [skill for skill in self._installed(names) if skill.key not in loaded]
         for skill in missed[:1]:
             self._signal(
@@ -181,7 +197,8 @@ class UseTracker:
             first, second = sorted(rivals, key=lambda skill: skill.name)[:2]
             cause = Cause(Kind.UNCLEAR_ROUTING, second.name)
             self._signal(f"{prompt.id}?", prompt.at, first, None, cause, Proof.THREE_SESSIONS)
-        if pushes_back or (use and conversation.is_unwanted(prompt.text, use)):
+        objects = pushes_back or bool(use and conversation.is_unwanted(prompt.text, use))
+        if objects:
             latest = self._uses[-1].row.id if self._uses else ""
             thread, words = self.thread, words_digest(prompt.text)
             self._facts.pushbacks.append(
@@ -189,13 +206,13 @@ class UseTracker:
                     prompt.id, thread.session, prompt.at, latest, thread.cwd, bool(use), words
                 )
             )
-            if use and not use.judged and not missed:
+        if use and not use.judged:
+            if not missed and (objects or conversation.says_what_was_left(prompt.text)):
                 cause = conversation.complaint(prompt.text, use)
                 # After a failed call, that failure is the likelier reason.
                 proof = Proof.REVIEW if use.troubled else Proof.NOT_CHANCE
                 proof = Proof.TWO_SESSIONS if cause.kind == Kind.FALSE_TRIGGER else proof
                 self._signal(prompt.id, prompt.at, use.skill, use, cause, proof)
-        if use and not use.judged:
             is_reaction = prompt.voice is Voice.TYPED and not conversation.awaits_an_answer(
                 self._reply
             )
@@ -220,6 +237,8 @@ class UseTracker:
         # Pushback is one matter, however it is worded.
         is_plain = cause.kind in (Kind.INCOMPLETE, Kind.BY_HAND)
         signature = signature_of(Cause(Kind.PUSHBACK) if is_plain else cause)
+        if cause.kind in ABOUT_TRIGGERS and (lines := description_lines(skill.text or "")):
+            cause = replace(cause, file=os.path.basename(skill.file), lines=lines)
         place = (record, self.thread.session, at, use_id, skill.key, name)
         self._facts.signals.append(
             SignalRow(*place, signature, "", proof, Result.UNRESOLVED, cause)

@@ -15,6 +15,12 @@ _CHANCE = 0.02
 _FAR_COMMONER = 5
 _LOOP_REPEATS = 2
 _CHAIN_DEPARTURES = 2
+_NEVER_MINOR = (
+    "repeated-command-loop",
+    "workaround-chain",
+    "scope-boundary-blind-spot",
+    "trigger-miss",
+)
 
 
 def confidence(signals: Sequence[SignalRow], tally: Tally, all_sessions: int) -> str:
@@ -29,7 +35,7 @@ def confidence(signals: Sequence[SignalRow], tally: Tally, all_sessions: int) ->
         if is_about_the_machine and tally.elsewhere >= _FAR_COMMONER * tally.sessions:
             return "Possible"
         return "Confirmed" if best is Proof.CONFIRMED else "Likely"
-    if tally.elsewhere > tally.sessions:
+    if tally.elsewhere > tally.sessions or _is_cured_by_chance(signals):
         return "Possible"
 
     def sessions(proof: Proof) -> int:
@@ -73,11 +79,11 @@ def outcome(signals: Sequence[SignalRow]) -> str:
     return str(max(reversed(endings), key=endings.count))
 
 
-def severity(cause: Cause, confidence: str, outcome: str) -> str:
+def severity(cause: Cause, confidence: str, outcome: str, pattern: str) -> str:
     if cause.kind in (Kind.DEPRECATED, Kind.PROCEDURE):
         return "Low"
     if confidence == "Possible":
-        return "Medium" if cause.in_text or cause.kind == Kind.TRIGGER_MISS else "Low"
+        return "Medium" if cause.in_text or pattern in _NEVER_MINOR else "Low"
     is_blocking = confidence == "Confirmed" or outcome == Result.UNRESOLVED
     return "High" if cause.in_text and is_blocking and outcome != Result.SOLVED else "Medium"
 
@@ -91,6 +97,16 @@ def clean_uses_needed(failed: int, uses: int, *, edited: bool) -> int:
     if not 0 < failed < uses:
         return least
     return max(least, min(most, math.ceil(math.log(luck) / math.log(1 - failed / uses))))
+
+
+def _is_cured_by_chance(signals: Sequence[SignalRow]) -> bool:
+    """An unexplained error passed after a different step each time, so it passed by itself."""
+    steps = {s.session: s.cause.first for s in signals if s.cause.kind == Kind.OTHER}.values()
+    is_a_gap = not any(s.cause.in_text or s.cause.corrected or s.cause.unsafe for s in signals)
+    named = [step for step in steps if step]
+    return (
+        is_a_gap and bool(named) and len({step.partition(" ")[0] for step in named}) == len(named)
+    )
 
 
 def _chance_of(hits: int, tries: int) -> float:

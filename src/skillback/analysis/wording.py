@@ -263,6 +263,8 @@ def pattern_of(cause: Cause) -> tuple[str, str]:
 def summary(cause: Cause) -> str:
     if cause.kind == Kind.MISSING_ARGUMENT and cause.subject:
         return _fill("{call} requires {subject}", cause)
+    if cause.kind == Kind.UNKNOWN_COMMAND and not cause.shape:
+        return _fill("{subject} is no longer a command", cause)
     if cause.kind == Kind.OTHER and cause.first:
         return f"{_fill('{call}', cause)} fails unless {_code(cause.first)} runs first"
     if cause.kind == Kind.OTHER and cause.corrected:
@@ -317,7 +319,9 @@ def proposed_fix(cause: Cause) -> str:
     if (line := added_line(cause)) and (cause.first or cause.corrected or not cause.in_text):
         return f"Add this line: {line}"
     if cause.kind == Kind.BAD_VALUE and not cause.subject:
-        return _fill("List the values that {call} takes.", cause)
+        return _fill("List the values that {call} takes, or show their format.", cause)
+    if cause.kind == Kind.MISSING_FILE and not cause.subject:
+        return _fill("Say which step creates the file, or have {call} do without it.", cause)
     if cause.kind == Kind.OTHER and cause.in_text:
         return _fill("Fix {call}, or say what it needs beforehand.", cause)
     return _fill(_words(cause).fix, cause)

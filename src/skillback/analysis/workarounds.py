@@ -6,7 +6,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from skillback.analysis.error_texts import LOOKS_AROUND
+from skillback.analysis.error_texts import LOOKS_AROUND, SAYS_A_WORD_IS_OLD
 from skillback.analysis.incidents import Incident, Step, Use
 from skillback.analysis.kinds import REQUIREMENTS, Kind
 from skillback.analysis.matching import matches
@@ -21,7 +21,8 @@ _UNSAFE = re.compile(
     r"|--unsafe[\w-]*|--dangerous[\w-]*|--allow-(?:all|root|dirty|insecure|unauth)[\w-]*|--yolo"
     r"|--break-system-packages|--legacy-peer-deps|--privileged|--no-sandbox|--admin|--hard"
     r"|--trusted-host|--(?:no|disable)-(?:valid|verif|auth|ssl|tls|strict)[\w-]*|--bypass[\w-]*"
-    r"|--?auto-approve|--accept-data-loss|777|666|a\+rwx|HUSKY=0|SKIP\w*=\S*|\w*NO_VERIFY=\S*"
+    r"|--?auto-approve|--accept-data-loss|777|666|a\+rwx|HUSKY=0|SKIP\w*=\S*|UPDATE\w*=\S*"
+    r"|--no-(?:lint|test|typecheck)s?|\w*NO_VERIFY=\S*"
     r"|NODE_TLS_REJECT_UNAUTHORIZED=0|\S*(?:sslVerify=false|hooksPath=\S*|KeyChecking=no))(?=[\s=]|$)"
     r"|\|\s*(?:sudo\s+)?(?:ba|z)?sh\b|\|\s*iex\b|\|\|\s*(?:true|:)|sh (?:-c \"\$|<)\((?:curl|wget)"
     r"|\b(?:git|rm|docker|npm|kubectl|helm)\b[^|&;]*\s-(?:r?f|D)\b|\bcurl\b[^|&;]*\s-\w*k\b"
@@ -50,14 +51,27 @@ _SETS_UP = re.compile(
     r"\b(?:install|add|sync|ci|i|build|generate|init|setup|bootstrap|login|export|source|activate"
     r"|chmod|mkdir|fetch|pull|up|start|unlock|migrate|prepare|configure|download)\b"
 )
+_LOOKS_UP = re.compile(r"(?i)search|find|list|get|read|query|describe|snapshot|screenshot|wait")
 _INSTALLS = ("install", "add", "i")
 _PACKAGE = re.compile(r"(?:@[\w-]+/)?[A-Za-z][\w-]{1,30}")
 _FOLDER = re.compile(r"[a-z]{1,12}(?:/[a-z]{1,12})?/?")
 _STANDARD_WORDS = frozenset(
     {"+x", "requirements.txt", ".env", ".env.example", ".venv/bin/activate", "venv/bin/activate"}
+    | {"db", "database", "postgres", "postgresql", "mysql", "mongo", "redis", "docker"}
 )
 _SURELY_A_FLAG = re.compile(r"--[\w.:-]+|-\w{1,4}|-(?:[A-Z][a-z]+)+")  # the last is PowerShell's
-_SWITCH_VALUES = ("0", "1", "true", "false", "utf-8", "utf8", ".")
+_SWITCH_VALUES = ("0", "1", "true", "false", "utf-8", "utf8", ".", "test", "development", "UTC")
+# These repair or overlook what was found, wait for it, or ask another question.
+_NO_CORRECTION = re.compile(
+    r"-[aAuvw]+|--(?:fix|write|update|ignore|skip|exclude|allow|baseline|severity|threshold|m(?:in|ax)"
+    r"|watch|wait|retr|verbose|debug|json|all|include|limit|since).*"
+)
+_SAME_TASKS = (
+    {"build", "compile", "bundle"},
+    {"dev", "start", "serve"},
+    {"fmt", "format"},
+    {"tsc", "types", "typecheck", "type-check", "check-types"},
+)
 _NEEDED_RESEMBLANCE = 0.5
 
 
@@ -85,6 +99,37 @@ def corrected_call(incident: Incident) -> Workaround | None:
         _SAFEGUARD.fullmatch(word.flag) and word.text not in command.texts for word in failed.words
     )
     return Workaround(step, command, is_unguarded or adds_risk(incident, step))
+
+
+def acts(command: Command) -> bool:
+    """Whether it may change something, rather than look or ask."""
+    only_looks = command.program in LOOKS_AROUND or command.shape == "git diff"
+    only_asks = not _ONLY_ASKS.isdisjoint(command.texts)
+    return not only_looks and not only_asks and _ONLY_READS.isdisjoint(command.leading_words)
+
+
+def only_adds_flags(incident: Incident, fix: Workaround) -> bool:
+    """The same call worked once it had a further flag, and nothing was edited in between."""
+    failed = incident.problem.command
+    between = incident.after[: incident.after.index(fix.step)]
+    if failed is None or any(step.call.tool is Tool.EDIT for step in between):
+        return False
+    added = [word.flag for word in fix.command.words if word.flag and word.text not in failed.texts]
+    is_kept = set(failed.texts) <= set(fix.command.texts)
+    return is_kept and bool(added) and not any(map(_NO_CORRECTION.fullmatch, added))
+
+
+def adds_a_subcommand(failed: Command, command: Command) -> bool:
+    """As from `ruff --fix` to `ruff check --fix`."""
+    old, new = failed.texts[failed.head :], command.texts[command.head :]
+    return not failed.leading_words and bool(command.leading_words) and old == new[:1] + new[2:]
+
+
+def is_recommended(incident: Incident, command: Command) -> bool:
+    """The error says to run this."""
+    words = re.escape(" ".join(command.texts[:2]))
+    advice = rf"(?i)\b(?:use|run|try)(?: \w+)?\W{{1,6}}{words}(?![\w-])"
+    return bool(re.search(advice, incident.call.output[:2000]))
 
 
 def _goes_into_a_folder(incident: Incident, step: Step, command: Command) -> bool:
@@ -118,8 +163,7 @@ def preparation(incident: Incident, repeat: Step) -> Workaround | None:
         if step.worked
         for command in step.commands
         if command.texts[command.head :] != failed.texts[failed.head :]
-        if command.program not in LOOKS_AROUND or _goes_into_a_folder(incident, step, command)
-        if _ONLY_ASKS.isdisjoint(command.texts) and _ONLY_READS.isdisjoint(command.leading_words)
+        if acts(command) or _goes_into_a_folder(incident, step, command)
     ]
     named = [found for found in others if subject and subject in " ".join(found[1].texts)]
     advised = [found for found in others if " ".join(found[1].texts[:2]) in incident.call.output]
@@ -129,12 +173,25 @@ def preparation(incident: Incident, repeat: Step) -> Workaround | None:
     return None
 
 
+def preparing_tool(incident: Incident, repeat: Step) -> str:
+    """The one other tool of the same server after which a tool call worked."""
+    name = incident.call.name
+    if incident.problem.kind is not Kind.OTHER or not name.startswith("mcp__"):
+        return ""
+    server = name.rpartition("__")[0] + "__"
+    between = incident.after[: incident.after.index(repeat)]
+    others = {s.call.name for s in between if s.worked and s.call.name.startswith(server)}
+    # A search or a list shows the agent what to ask for. The server does not need it.
+    others = {other for other in others if not _LOOKS_UP.search(other.removeprefix(server))}
+    return others.pop() if len(others) == 1 else ""
+
+
 def value_free(command: Command, incident: Incident, use: Use) -> str:
     """A command with a placeholder for each value that is not in the skill's text."""
     match = next(iter(matches(use.texts, command)), None)
     can_be_installed = incident.problem.kind in (*REQUIREMENTS, Kind.UNKNOWN_COMMAND)
     subject = incident.problem.subject if can_be_installed else ""
-    subcommands = _subcommands(command, incident.prompt)
+    subcommands = _subcommands(command, incident)
     package = _package(command, incident) if subject else ""
     shown: list[str] = []
     for position, word in enumerate(command.words):
@@ -172,11 +229,16 @@ def _package(command: Command, incident: Incident) -> str:
     return next(iter(alike or only), "")
 
 
-def _subcommands(command: Command, prompt: str) -> list[str]:
+def _subcommands(command: Command, incident: Incident) -> list[str]:
     """For a program that we do not know, plain words in a subcommand's place, unless typed."""
+    leading = command.leading_words
     if command.shape != command.program:
-        return command.shape.split()
-    return [w for w in command.leading_words if w.isalpha() and len(w) < 13 and w not in prompt]
+        is_nested = leading[:1] in (["submodule"], ["lfs"], ["services"])
+        return leading if is_nested else command.shape.split()
+    if is_recommended(incident, command):
+        return [word for word in leading if has_word(incident.call.output, word)]
+    plain = (word for word in leading if re.fullmatch(r"[a-z]{1,12}(?:[:-][a-z]{1,12})?", word))
+    return [word for word in plain if not has_word(incident.prompt, word)]
 
 
 def flag_alone(flag: str, incident: Incident, skill_text: str) -> str:
@@ -204,6 +266,8 @@ def _resemblance(incident: Incident, failed: Command, command: Command) -> float
     added = [text for text in new if text not in old]
     if old == new or not _ONLY_ASKS.isdisjoint(added):
         return 0
+    if problem.kind is Kind.UNKNOWN_FLAG and adds_a_subcommand(failed, command):
+        return 1
     # If the word that was objected to is still there, only another way to start it can help.
     is_kept = problem.word is not None and old[problem.word] in new
     is_started_anew = problem.word == failed.head and new[: command.head] != old[: failed.head]
@@ -236,6 +300,8 @@ def _resemblance_of_other_subcommand(
     spelling = SequenceMatcher(None, subject, new[place]).ratio()
     if new[place] in re.split(r"[-_:.]|(?=[A-Z])", subject):
         spelling = max(spelling, 0.6)  # as `ci` for `ci-local`
+    if any({subject, new[place]} <= names for names in _SAME_TASKS):
+        spelling = max(spelling, 0.6)
     kept = len(set(old[place + 1 :]) & set(new)) / max(1, len(old[place + 1 :]))
     suggested = has_word(incident.problem.line, new[place]) or bool(
         re.search(
@@ -258,7 +324,12 @@ def _resemblance_of_other_program(incident: Incident, failed: Command, command: 
         Kind.MISSING_FILE,
         Kind.WRONG_PACKAGE_MANAGER,
     )
-    if incident.problem.kind not in kinds or command.program in LOOKS_AROUND:
+    if command.program in LOOKS_AROUND:
+        return 0
+    is_retired = re.search(SAYS_A_WORD_IS_OLD, incident.problem.line)
+    if is_retired and is_recommended(incident, command):
+        return 1
+    if incident.problem.kind not in kinds:
         return 0
     old = [word.text for word in failed.arguments]
     new = [word.text for word in command.arguments]

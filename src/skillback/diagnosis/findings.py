@@ -18,6 +18,7 @@ from skillback.diagnosis import placing
 from skillback.diagnosis.history import History
 from skillback.diagnosis.reviewed import with_reviews
 from skillback.diagnosis.sources import provenance_as_loaded
+from skillback.index.queries import Key
 from skillback.model.facts import Cause, Line, Proof, Result, SignalRow
 from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally, Use
 from skillback.model.skills import Skill
@@ -43,12 +44,17 @@ def findings_and_leads(history: History) -> list[Finding]:
         use = history.uses.get((host, signal.use))
         if use or (not signal.use and signal.skill in history.skills):
             groups[use.skill_key if use else signal.skill, signal.signature].append((host, signal))
+    _join_by_cure(groups)
     uses_of: dict[str, list[Use]] = defaultdict(list)
     for use in history.uses.values():
         uses_of[use.skill_key].append(use)
     sessions_with: dict[str, set[str]] = defaultdict(set)
     for failure in history.failures.values():
         sessions_with[failure.error].add(failure.session)
+    failed_in: defaultdict[str, set[Key]] = defaultdict(set)  # uses, by the call's shape
+    for (host, _), signal in history.signals.items():
+        if signal.cause.shape and signal.cause.in_text:
+            failed_in[signal.cause.shape].add((host, signal.use))
 
     found = []
     repos: dict[str, str | None] = {}
@@ -57,7 +63,9 @@ def findings_and_leads(history: History) -> list[Finding]:
         errors = {signal.error for _, signal in signals if signal.error}
         hit = {session for error in errors for session in sessions_with[error]}
         elsewhere = len(hit - {use.session for use in uses})
-        finding = _finding(history, history.skills[key], signature, signals, uses, elsewhere)
+        finding = _finding(
+            history, history.skills[key], signature, signals, uses, elsewhere, failed_in
+        )
         if finding is None:
             continue
         if key not in repos:
@@ -70,6 +78,17 @@ def findings_and_leads(history: History) -> list[Finding]:
     found = [finding for finding in found if not _is_explained(finding)]
     found += _procedure_leads(history)
     return sorted(with_reviews(history, found), key=_rank)
+
+
+def _join_by_cure(groups: dict[tuple[str, str], list[tuple[str, SignalRow]]]) -> None:
+    """Unexplained errors of one call that have one cure are one error, whatever names they hold."""
+    earliest: dict[tuple[str, ...], tuple[str, str]] = {}
+    for key, signals in list(groups.items()):
+        causes = (signal.cause for _, signal in signals if signal.cause.kind == Kind.OTHER)
+        if cured := next((cause for cause in causes if any(_remedy(cause))), None):
+            first = earliest.setdefault((key[0], cured.shape, *_remedy(cured)), key)
+            if first != key:
+                groups[first] = sorted(groups[first] + groups.pop(key), key=lambda s: s[1].at)
 
 
 def _is_explained(lead: Finding) -> bool:
@@ -91,6 +110,7 @@ def _finding(
     by_host: list[tuple[str, SignalRow]],
     all_uses: list[Use],
     elsewhere: int,
+    failed_in: defaultdict[str, set[Key]],
 ) -> Finding | None:
     signals = [signal for _, signal in by_host]
     keys = dict.fromkeys((host, signal.use) for host, signal in by_host if signal.use)
@@ -106,7 +126,9 @@ def _finding(
     failing = history.texts.get(version or "")
     cause = _best_cause(signals, failing)
     disk = placing.on_disk(skill, cause)
-    progress = _progress(history, skill, cause, signals, uses, all_uses, disk)
+    progress = _progress(
+        history, skill, cause, signals, uses, all_uses, disk, failed_in[cause.shape]
+    )
     status: Status = "dismissed" if finding_id in history.dismissed else progress.status
     remedied = {signal.use for signal in signals if _has_remedy_of(signal, cause)}
     tally = replace(tally, of_uses=progress.failing_uses, remedied=len(remedied))
@@ -127,7 +149,7 @@ def _finding(
     return Finding(
         id=finding_id,
         skill=skill.name,
-        severity=verdicts.severity(cause, confidence, outcome),
+        severity=verdicts.severity(cause, confidence, outcome, pattern),
         confidence=confidence,
         outcome=outcome,
         pattern=pattern,
@@ -202,13 +224,18 @@ def _progress(
     uses: list[Use],
     all_uses: list[Use],
     disk: placing.OnDisk | None,
+    failed_anew: set[Key],
 ) -> _Progress:
     """Whether it was edited since it last failed, and how the uses after that went."""
-    last = signals[-1].at
+    last = max([signals[-1].at, *(use.started_at.timestamp() for use in uses[-1:])])
     version = uses[-1].version if uses else None
     failing = history.texts.get(version or "")
     later = [use for use in all_uses if use.started_at.timestamp() > last]
     earlier = all_uses[: len(all_uses) - len(later)]
+    program = digest(cause.shape.partition(" ")[0], length=6)
+    # A use in which the same call went wrong in a new way is not a clean one.
+    later = [use for use in later if (use.host, use.id) not in failed_anew]
+    ran_well = [use for use in later if program in use.worked and not use.failed_calls]
     texts = {use.version: history.texts.get(use.version or "") for use in later}
     mended = {
         version
@@ -223,18 +250,20 @@ def _progress(
             since = os.path.getmtime(disk.path)
             unversioned = (use for use in later if cause.file or use.version is None)
             clean = [use for use in unversioned if use.started_at.timestamp() > since]
+            clean = max(clean, ran_well if cause.file else [], key=len)
     else:
         edited = bool(later) and later[-1].version in mended
         clean = [use for use in later if use.version in mended]
     failing_uses = len(all_uses) - len(clean) * edited
     if not edited:
         # The text is as it was, so only a use that ran the same program shows anything.
-        edited = placing.files_changed(skill, cause, last)
-        program = digest(cause.shape.partition(" ")[0], length=6)
+        edited = placing.files_changed(skill, cause, last) or (
+            signals[-1].proof <= Proof.LIKELY and placing.is_now_shipped(skill, cause)
+        )
         may_heal = cause.in_text and not any(line.new is not None for line in cause.lines)
-        clean = [
-            use for use in later if may_heal and program in use.worked and not use.failed_calls
-        ]
+        # A gap may also have been closed far from its step, in words that we cannot recognise.
+        reworded = [use for use in ran_well if use.version not in (None, version)]
+        clean = ran_well if may_heal else [] if cause.in_text else reworded
     needed = verdicts.clean_uses_needed(
         sum(use.version == version for use in uses),
         sum(use.version == version for use in earlier),

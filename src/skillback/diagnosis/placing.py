@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from skillback.analysis.kinds import FROM_CONVERSATION, Kind
+from skillback.analysis.kinds import ABOUT_TRIGGERS, FROM_CONVERSATION, Kind
+from skillback.analysis.loads import description_lines
 from skillback.analysis.skill_text import SkillText
 from skillback.analysis.wording import added_line, line_after
 from skillback.catalog.catalog import MAX_SKILL_BYTES
@@ -86,15 +89,23 @@ def is_dealt_with(cause: Cause, failing: str | None, text: str) -> bool:
     """Whether `text` has changed, from the `failing` one, in a way that bears on the cause."""
     if text == failing:
         return False
+    if cause.kind in ABOUT_TRIGGERS and cause.lines:
+        return _words(description_lines(text)) != _words(cause.lines)
     line = find_line(cause.lines[0], cause, text) if cause.lines else None
     if cause.lines and line is None:
         return True
+    if cause.file and (added := added_line(cause)):
+        return added in text  # of a reference file, we know only the line
     if failing is None or cause.file or (cause.in_text and not added_line(cause)):
         return False
     if line is None or cause.kind in FROM_CONVERSATION:
         return text.split() != failing.split()
     remedies = (cause.subject, cause.first.partition(" <")[0], cause.corrected.partition(" <")[0])
     if any(words and text.count(words) > failing.count(words) for words in remedies):
+        return True
+    cure = _plain_words(cause.first) - _plain_words(cause.shape)
+    new_lines = set(text.split("\n")) - set(failing.split("\n"))
+    if len(cure) > 1 and any(cure <= _plain_words(new) for new in new_lines):
         return True
     before = find_line(cause.lines[0], cause, failing) or cause.lines[0]
     return _around(text, line.index) != _around(failing, before.index)
@@ -119,6 +130,23 @@ def files_changed(skill: Skill, cause: Cause, since: float) -> bool:
     except OSError:
         pass
     return False
+
+
+def is_now_shipped(skill: Skill, cause: Cause) -> bool:
+    """The file that the skill's folder was seen to lack is there."""
+    path = os.path.join(skill.folder, re.sub(r"^\$\{?\w+\}?/", "", cause.subject))
+    is_missed = cause.kind == Kind.MISSING_FILE and cause.in_text and not cause.corrected
+    return bool(
+        is_missed and skill.folder and is_inside(path, skill.folder) and os.path.isfile(path)
+    )
+
+
+def _words(lines: Iterable[Line]) -> list[str]:
+    return [word for line in lines for word in line.text.split()]
+
+
+def _plain_words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z]{3,}", text.lower())) - {"value"}
 
 
 def _goes_on(lines: list[str]) -> bool:

@@ -70,7 +70,7 @@ def progress(finding: Finding) -> str:
     if finding.status == "fixed":
         return f"Fixed: the {count(clean, 'use')} since were clean."
     if finding.status == "edited":
-        since = f"{count(clean, 'clean use')} since" if clean else "not used since"
+        since = f"{count(clean, 'clean use')} since" if clean else "no clean use since"
         return f"Edited, and {since}: too few to tell. {needed} clean uses will settle it."
     if finding.status == "dismissed":
         return f"Dismissed. To undo: skillback dismiss --undo {finding.id}"

@@ -17,6 +17,7 @@ from skillback.analysis.workarounds import (
     adds_risk,
     new_variable,
     preparation,
+    preparing_tool,
     value_free,
 )
 from skillback.common.text import shorten
@@ -93,6 +94,9 @@ def with_rewrite(
 def with_preparation(cause: Cause, incident: Incident, use: Use, proof: Proof) -> Evidence:
     """The evidence, with the step after which the same call worked, if there was one."""
     repeat = incident.repeat_that_worked()
+    if repeat and (tool := preparing_tool(incident, repeat)):
+        is_skipped = use.first_mention(tool) or use.first_mention(tool.rpartition("__")[2])
+        return Evidence(cause if is_skipped else replace(cause, first=tool), proof, repeat)
     step = preparation(incident, repeat) if repeat else None
     if repeat and step is None and (export := new_variable(incident, repeat)):
         unsafe = adds_risk(incident, repeat)

@@ -13,32 +13,44 @@ _MANUAL = (
     r"\b(?:by hand|manually|yourself|without (?:the|that) (?:script|skill)"
     r"|(?:don't|do not) use (?:the|that) script)"
 )
+_LEFT_UNDONE = re.compile(
+    r"(?:^|[.,!;] |\b(?:but|and) )(?:you|it|that|this|the skill) (?:missed|forgot|skipped|left out"
+    r"|only (?:did|(?:scann|check|cover|handl|updat|convert|process|migrat|review|fix)ed)"
+    r"|did(?:n't| not) (?:include|cover|check|scan|handle))\b"
+)
 _INCOMPLETE = (
-    r"\b(?:you (?:missed|forgot|skipped|left out|only|didn't (?:include|cover|check|update))"
-    r"|(?:is|are|still) missing|(?:it|that) (?:only|missed|skipped|left out)|what about the)\b"
+    r"\b(?:(?:you|it|that) (?:missed|forgot|skipped|left out|only|didn't (?:include|cover|update))"
+    r"|(?:is|are|was|were|still) (?:missing|skipped|left out)|what about the)\b"
+)
+_DOES_NOT_APPLY = (
+    r"{skill}`? (?:is(?:n't| not) (?:really )?(?:relevant|applicable)|is irrelevant"
+    r"|does(?:n't| not) (?:really )?apply)"
 )
 _UNWANTED = (
     r"\b(?:wrong skill|(?:don't|do not|shouldn't|should not|didn't need to|no need to)"
     r" (?:have )?(?:use|load|run|invoke|need|want)d? (?:the |that |this |a |any )?{skill}"
     r"|why (?:did|are) you (?:us|load|invok)\w+ (?:the |that )?{skill}"
     r"|(?:didn't|did not|never) ask(?:ed)? (?:for|you to (?:use|run)) (?:the |that |a )?{skill}"
-    r"|not (?:the|that|this) {skill}|stop using (?:the |that )?{skill})"
+    r"|not (?:the|that|this) {skill}|stop using (?:the |that )?{skill}"
+    rf"|nothing to do with (?:the |that )?{{skill}}|{_DOES_NOT_APPLY})"
 )
 _OVERLOOKED = re.compile(
     r"\b(?:should(?:'ve| have)? (?:have )?(?:use|used|loaded|been using)"
     r"|why (?:didn't|did|not|aren't)(?: you)?(?: not)? us\w+"
     r"|(?:didn't|did not|forgot to|supposed to) (?:use|load)"
     r"|(?:we|i|you) have an? |there(?:'s| is) an? )"
+    r"|^(?:please |just )?use (?:the |my |our )?\S+ (?:skill )?(?:for (?:this|that)\W*$|instead\b)"
 )
 _SKILL_NAME = re.compile(r"[/$`]([a-z][\w:-]+)|([a-z][\w:-]+)`? skill\b|\bskill `?([a-z][\w:-]+)")
 _CHANGES_SKILL = re.compile(
-    r"\b(?:wrong skill|not the right skill|(?:skill|that) (?:doesn't|does not) (?:apply|fit|cover)"
-    r"|(?:better|different|other) skill|skill instead)"
+    r"\b(?:wrong skill|(?:not|n't) the right (?:skill|one)|(?:better|different|other) skill"
+    r"|(?:skill|that|this one) (?:doesn't|does not) (?:apply|fit|cover|handle)|skill instead)"
 )
 _ASKS_WHICH = re.compile(r"\bwhich (?:of (?:these|the|those) )?(?:\w+ )?skills?\b[^.!]*\?")
 _COMMON = frozenset(
     "that this with from have what your then them they should would want wrong again instead"
-    " always never just only please there their about into when make does didn don't".split()
+    " always never just only please there their about into when make does didn don't"
+    " the and for use any are user skill".split()
 )
 
 
@@ -59,9 +71,36 @@ def complaint(text: str, use: Use) -> Cause:
     kind = Kind.PUSHBACK
     if re.search(_MANUAL, said):
         kind = Kind.BY_HAND
-    elif re.search(_INCOMPLETE, said):
+    elif re.search(_INCOMPLETE, said) or _LEFT_UNDONE.search(said):
         kind = Kind.INCOMPLETE
     return Cause(kind, lines=_closest_line(said, use))
+
+
+def says_what_was_left(text: str) -> bool:
+    """The person points out, however calmly, that the work covered too little."""
+    return bool(_LEFT_UNDONE.search(_plain(text)))
+
+
+def sets_skill_aside(reply: str) -> bool:
+    """The agent says that the skill it has just loaded has no bearing on the request."""
+    pattern = _DOES_NOT_APPLY.replace("{skill}", "skill")
+    return "skill" in reply and bool(re.search(pattern, _plain(reply)))
+
+
+def changes_skill(reply: str) -> bool:
+    """The agent says that the skill it loaded was not the one for the job."""
+    return bool(_CHANGES_SKILL.search(_plain(reply))) or sets_skill_aside(reply)
+
+
+def is_a_rival(earlier: Use, use: Use) -> bool:
+    """One skill was loaded straight after another that claims the same work."""
+    if earlier.row.calls > 1 or use.row.name.rpartition(":")[2] in earlier.text.text:
+        return False
+    first, second = (
+        set(re.findall(r"[a-z]{3,}", each.skill.description.lower())) - _COMMON
+        for each in (earlier, use)
+    )
+    return len(first & second) >= max(3, len(first | second) / 2)
 
 
 def overlooked_skills(text: str, is_pushback: bool) -> list[str]:
@@ -74,11 +113,6 @@ def overlooked_skills(text: str, is_pushback: bool) -> list[str]:
     if re.search(r"\b(?:don't|do not|never|stop) us", said):
         return []
     return list(dict.fromkeys("".join(groups) for groups in _SKILL_NAME.findall(said)))
-
-
-def changes_skill(reply: str) -> bool:
-    """The agent says that the skill it loaded was not the one for the job."""
-    return bool(_CHANGES_SKILL.search(_plain(reply)))
 
 
 def skills_in_question(reply: str) -> list[str]:

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec.structs import replace
 
 from skillback.analysis.detectors.causes import shape_of, with_preparation
-from skillback.analysis.error_texts import LOOKS_AROUND
+from skillback.analysis.error_texts import LOOKS_AROUND, REJECTS_A_FORMAT
 from skillback.analysis.errors import is_check
 from skillback.analysis.incidents import Evidence, Incident, Use
 from skillback.analysis.kinds import HARMLESS, Kind
 from skillback.analysis.matching import has_placeholder
 from skillback.analysis.skill_text import SkillText
-from skillback.analysis.workarounds import corrected_call, has_word, value_free
+from skillback.analysis.workarounds import (
+    Workaround,
+    corrected_call,
+    has_word,
+    only_adds_flags,
+    value_free,
+)
 from skillback.model.facts import Cause, Proof
 from skillback.privacy.scrub import scrub_secrets
 
@@ -52,9 +60,14 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
         # Most are guessed paths. It is a gap if a step of the skill needs another step first.
         is_a_step = command and command.program not in LOOKS_AROUND and incident.matches(use)
         return evidence._replace(proof=Proof.THREE_SESSIONS) if is_a_step and has_remedy else None
-    if not has_remedy and (problem.may_be_an_answer or _is_about_a_filled_value(incident, use)):
+    fix = corrected_call(incident) if evidence.fix is None else None
+    if fix and place and _has_another_format(incident, fix):
+        cause = replace(cause, kind=Kind.BAD_VALUE)
+        return Evidence(cause, Proof.TWO_SESSIONS, fix.step)
+    is_cured = has_remedy or (fix and only_adds_flags(incident, fix))
+    if not is_cured and (problem.may_be_an_answer or _is_about_a_filled_value(incident, use)):
         return evidence
-    if command and evidence.fix is None and (fix := corrected_call(incident)):
+    if command and fix:
         before, after = (value_free(ran, incident, use) for ran in (command, fix.command))
         # Another value for the same call is no lesson, unless the first was the skill's own.
         has_remedy = before != after or problem.kind is Kind.BAD_VALUE
@@ -78,6 +91,24 @@ def gap(incident: Incident, use: Use) -> Evidence | None:
     return evidence
 
 
+def _has_another_format(incident: Incident, fix: Workaround) -> bool:
+    """An unexplained error objects to a format, and a flag's value alone had to change."""
+    problem, failed = incident.problem, incident.problem.command
+    if (
+        failed is None
+        or problem.kind is not Kind.OTHER
+        or len(failed.words) != len(fix.command.words)
+    ):
+        return False
+    changed = [at for at, text in enumerate(failed.texts) if text != fix.command.texts[at]]
+    return (
+        len(changed) == 1
+        and failed.words[changed[0] - 1].flag != ""
+        and not re.search(r"\.[a-z]+$", failed.texts[changed[0]])
+        and bool(re.search(REJECTS_A_FORMAT, problem.line))
+    )
+
+
 def _is_about_a_filled_value(incident: Incident, use: Use) -> bool:
     """An unexplained error names what the agent put in for a placeholder."""
     problem = incident.problem
@@ -95,7 +126,8 @@ def _where_the_step_is_asked_for(incident: Incident, use: Use) -> tuple[SkillTex
     if command is None:
         name = incident.call.name
         is_distinct = "__" in name or sum(map(str.isupper, name)) > 1
-        return use.first_mention(name.rpartition("__")[2]) if is_distinct else None
+        short = name.rpartition("__")[2]
+        return (use.first_mention(name) or use.first_mention(short)) if is_distinct else None
     for match in incident.matches(use)[:1]:
         return match.text, match.documented.words[0].start
     if command.is_script or " " in command.shape:

@@ -29,11 +29,15 @@ def replaced_word(incident: Incident, use: Use) -> Evidence | None:
     word, error = failed.words[gone[0]], incident.call.output[-_SHORT_ERROR:]
     told = found[0].word_for(gone[0])
     is_echo = " ".join(failed.texts[max(gone[0] - 2, 0) : gone[0] + 1]) in error
-    if told is None or has_placeholder(told.flag or told.text) or is_echo:
+    if told is None or has_placeholder(told.flag or told.text) or (is_echo and gone[0]):
         return None
     if not has_word(error, word.flag or word.text):
         return None
     cause = replace(documented_cause(incident, use, found[0]), kind=Kind.BAD_VALUE)
-    cause = with_rewrite(replace(cause, subject=told.flag or told.text), incident, found[:1], fix)
+    cause = replace(cause, subject=told.flag or told.text)
+    if gone[0] == failed.head:
+        cause = replace(cause, kind=Kind.UNKNOWN_COMMAND, shape="")
+    cause = with_rewrite(cause, incident, found[:1], fix)
     # A flag belongs to the program. Any other word may be right for another project.
-    return Evidence(cause, Proof.LIKELY if word.flag else Proof.TWO_SESSIONS, fix.step)
+    is_general = word.flag or gone[0] == failed.head
+    return Evidence(cause, Proof.LIKELY if is_general else Proof.TWO_SESSIONS, fix.step)
