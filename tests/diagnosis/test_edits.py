@@ -234,3 +234,31 @@ def test_uses_that_work_settle_an_edited_reference_whatever_its_date(home):
     for _ in range(3):
         succeed(home, skill)
     assert standing(home)[0] == "fixed"
+
+
+def test_pushback_that_an_edit_ended_is_fixed_and_not_put_down_to_chance(home):
+    skill = home.skill("ship", "Push to main.")
+    for _ in range(3):
+        home.claude().load(skill).say("Pushed.").prompt("no, that's wrong").save()
+    home.skill("ship", "Open a pull request.")
+    for _ in range(6):
+        home.claude().load(skill).say("Opened.").prompt("thanks").save()
+    assert standing(home)[0] == "fixed"
+
+
+@pytest.mark.parametrize(
+    ("cure", "expected"), [("TZ=UTC npm test", "TZ="), ("uv run npm test", "uv run npm test")]
+)
+def test_the_eval_of_a_gap_tells_the_cured_call_from_the_failed_one(home, cure, expected):
+    skill = home.skill("tests", "Run `npm test`.")
+    for _ in range(3):
+        home.claude().load(skill).shell("npm test", "1 failed", exit=1).shell(cure).save()
+    assert home.report()["findings"][0]["proposedEval"]["must_contain"] == [expected]
+
+
+def test_a_requirement_is_stated_in_another_letter_case(home):
+    body = "# Convert\n{}\n\na\nb\nc\nRun `pandoc a -o b`."
+    session = home.claude().load(home.skill("convert", body.format("")))
+    session.shell("pandoc a -o b", "bash: pandoc: command not found", exit=127).save()
+    home.skill("convert", body.format("Requires Pandoc."))
+    assert standing(home)[0] == "edited"

@@ -125,6 +125,8 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         is_kept = program.partition(" ")[0] in cause.corrected
         fallback = program if is_kept and not (wrong and wrong in program) else ""
         return [right or fallback or _longest_literal(cause.corrected)], [wrong] if wrong else []
+    if variable := re.match(r"export (\w+=)", cause.first):
+        return [variable[1]], []
     if cause.first:
         return [_literal_start(cause.first.split()) or program], []
     if cause.kind == Kind.MISSING_MODULE:
@@ -146,7 +148,7 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         return [wanted], [f"{wrong} " if wrong in cause.corrected else wrong]
     if cause.corrected:
         flags = [word.partition("=")[0] for word in cause.corrected.split() if word.startswith("-")]
-        return flags or [program], []
+        return flags or [_literal_start(cause.corrected.split()) or program], []
     return [program], [_ERROR_TEXT.get(cause.kind, "Exit code")]
 
 

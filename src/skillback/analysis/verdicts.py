@@ -26,7 +26,7 @@ _NEVER_MINOR = (
 def confidence(signals: Sequence[SignalRow], tally: Tally, all_sessions: int) -> str:
     """`Confirmed` or `Likely` for a finding, `Possible` for a lead.
 
-    `all_sessions` is the number in which the skill was used.
+    `all_sessions` is the number in which the skill was used while it could have had the fault.
     """
     best = min(signal.proof for signal in signals)
     kind = signals[0].cause.kind

@@ -117,7 +117,14 @@ def _finding(
     uses = sorted((history.uses[key] for key in keys), key=lambda use: use.started_at)
     sessions = list(dict.fromkeys(signal.session for signal in signals))
     tally = Tally(len(sessions), len(uses), len(all_uses), 0, elsewhere)
-    confidence = verdicts.confidence(signals, tally, len({use.session for use in all_uses}))
+    # Clean uses of a later version show that it was fixed, not that it was chance.
+    versions = {use.version for use in uses}
+    exposed = {
+        use.session
+        for use in all_uses
+        if use.version in versions or use.started_at.timestamp() <= signals[-1].at
+    }
+    confidence = verdicts.confidence(signals, tally, len(exposed))
     if confidence == "Possible" and not verdicts.is_worth_a_look(signals):
         return None
 

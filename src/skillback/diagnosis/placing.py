@@ -94,18 +94,21 @@ def is_dealt_with(cause: Cause, failing: str | None, text: str) -> bool:
     line = find_line(cause.lines[0], cause, text) if cause.lines else None
     if cause.lines and line is None:
         return True
-    if cause.file and (added := added_line(cause)):
-        return added in text  # of a reference file, we know only the line
-    if failing is None or cause.file or (cause.in_text and not added_line(cause)):
+    if cause.in_text and not added_line(cause):
+        return False
+    if cause.file:  # of a reference file, we know only the one line
+        has_the_line = bool(added := added_line(cause)) and added in text
+        return has_the_line or _names_the_step(cause, text.split("\n"))
+    if failing is None:
         return False
     if line is None or cause.kind in FROM_CONVERSATION:
         return text.split() != failing.split()
-    remedies = (cause.subject, cause.first.partition(" <")[0], cause.corrected.partition(" <")[0])
-    if any(words and text.count(words) > failing.count(words) for words in remedies):
+    flags = (word for word in cause.corrected.split() if word.startswith("--"))
+    starts = (command.partition(" <")[0] for command in (cause.first, cause.corrected))
+    remedies = [words.lower() for words in (cause.subject, *flags, *starts) if words]
+    if any(text.lower().count(words) > failing.lower().count(words) for words in remedies):
         return True
-    cure = _plain_words(cause.first) - _plain_words(cause.shape)
-    new_lines = set(text.split("\n")) - set(failing.split("\n"))
-    if len(cure) > 1 and any(cure <= _plain_words(new) for new in new_lines):
+    if _names_the_step(cause, set(text.split("\n")) - set(failing.split("\n"))):
         return True
     before = find_line(cause.lines[0], cause, failing) or cause.lines[0]
     return _around(text, line.index) != _around(failing, before.index)
@@ -139,6 +142,12 @@ def is_now_shipped(skill: Skill, cause: Cause) -> bool:
     return bool(
         is_missed and skill.folder and is_inside(path, skill.folder) and os.path.isfile(path)
     )
+
+
+def _names_the_step(cause: Cause, lines: Iterable[str]) -> bool:
+    """A line has the words of the missing step, in any order."""
+    step = _plain_words(cause.first) - _plain_words(cause.shape)
+    return len(step) > 1 and any(step <= _plain_words(line) for line in lines)
 
 
 def _words(lines: Iterable[Line]) -> list[str]:
