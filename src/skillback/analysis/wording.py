@@ -316,7 +316,8 @@ def proposed_fix(cause: Cause) -> str:
             pairs = (f"{_code(line.text)} to {_code(line.new or 'nothing')}" for line in changes)
             return f"Change {'; '.join(pairs)}."
         return f"Change {_code(cause.documented)} to {_code(cause.corrected)}."
-    if (line := added_line(cause)) and (cause.first or cause.corrected or not cause.in_text):
+    is_gap = not cause.in_text and cause.kind != Kind.PLUGIN_HOOK
+    if (line := added_line(cause)) and (cause.first or cause.corrected or is_gap):
         return f"Add this line: {line}"
     if cause.kind == Kind.BAD_VALUE and not cause.subject:
         return _fill("List the values that {call} takes, or show their format.", cause)

@@ -75,7 +75,7 @@ def progress(finding: Finding) -> str:
     if finding.status == "dismissed":
         return f"Dismissed. To undo: skillback dismiss --undo {finding.id}"
     if (versions := len({use.version for use in finding.basis.uses if use.version})) > 1:
-        return f"Editing the skill has not stopped it: it came up in {versions} versions."
+        return f"It came up in {versions} versions of the skill."
     return ""
 
 

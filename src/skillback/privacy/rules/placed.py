@@ -207,7 +207,7 @@ PROSE_RULES = (
     ),
     Rule(
         "password",
-        "password|passphrase",
+        "password |passphrase ",
         r"(?i)\bpass(?:word|phrase)(?: (?:for|of|on|to)(?: [^\s:]{1,40}){1,5}?)? is:? "
         r"""(?:["'`“]([^"'`”\n]{4,100}+)["'`”]|([^\W\d_]{4,40}+)(?=[.,;!]?[ \r]*+$|[.,;!] ))""",
         _is_told_password,
@@ -221,7 +221,7 @@ PROSE_RULES = (
     ),
     Rule(
         "password",
-        "passw|passphrase|passcode|pw |pass is |pwd is ",
+        "password |password:|password'|passwd|passphrase|passcode|pw |pass is |pwd is ",
         r"(?i)\b(?:password|passphrase|passcode|passwd|pw|(?:pass|pwd)(?= is ))"
         r"(?:(?: (?:for|of|on|to)(?: [^\s:]{1,40}){1,5}?)?"
         r"(?::|'s| is| was| to| should be)(?: now)?:?)?"
