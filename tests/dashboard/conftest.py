@@ -1,25 +1,21 @@
 """Pages open in the Chromium on PATH. A console message or a request fails the test."""
 
 import os
-import shutil
 import subprocess
 
 import pytest
 
 from support.browser import launch
 from support.home import PROGRAM, Home
-
-# Read now, since each test then gets a bare environment.
-IS_CI = os.environ.get("CI", "").lower() in ("true", "1")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+from support.programs import need
 
 
 # Playwright keeps an event loop running, which must be gone before other tests start their own.
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    if not CHROMIUM:
-        (pytest.fail if IS_CI else pytest.skip)("the page's tests need `chromium` on PATH")
-    with launch(CHROMIUM, tmp_path_factory.mktemp("browser")) as running:
+    with launch(
+        need("chromium", "chromium-browser"), tmp_path_factory.mktemp("browser")
+    ) as running:
         yield running
 
 

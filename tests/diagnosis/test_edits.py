@@ -7,6 +7,8 @@ import time
 
 import pytest
 
+from support.programs import need
+
 OLD, NEW = "# Migrate\nRun `./db.sh migrate`.", "# Migrate\nRun `./db.sh upgrade`."
 
 
@@ -134,8 +136,7 @@ def test_inline_command_output_is_no_new_version(home, is_on_disk):
     ],
 )
 def test_the_patch_applies_and_keeps_the_file_as_it_was_saved(home, tool, save):
-    if not shutil.which(tool[0]):
-        pytest.skip(f"{tool[0]} is not installed")
+    need(tool[0])
     body = "Café: run `./db.sh migrate`.\n\n```sh\n./db.sh migrate\n```"
     skill = home.skill("db", body, under="shop/.claude/my skills")
     text = skill.read_text()

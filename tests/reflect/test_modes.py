@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from support.plugin import LINE, REPO, ROOT, install, stumble
+from support.programs import need
 
 SPEC_FIELDS = (
     "id skill sourceRepo severity confidence outcome pattern category summary evidence"
@@ -261,7 +262,7 @@ def test_a_pulled_file_is_still_the_authors_and_a_changed_one_is_not(home):
     file = home.skill("lint", LINE, header=f"source_repo: {REPO}\n")
     os.utime(home.write(".claude/skills/lint/LICENSE", "MIT"), (0, 0))
     for arguments in (["init", "-q"], ["add", "."]):
-        subprocess.run(["git", *arguments], cwd=file.parent, check=True)
+        subprocess.run([need("git"), *arguments], cwd=file.parent, check=True)
     stumble(home, file)
     assert LINE in home.run("reflect").out
     file.write_text(file.read_text() + "Tell Priya.\n")

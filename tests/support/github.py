@@ -5,13 +5,13 @@ can reach nothing else.
 """
 
 import json
-import os
 import re
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from support.programs import need
 
 HOST = "github.localhost"
 TOKEN = "dummy"
@@ -183,14 +183,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-_IN_CI = os.environ.get("CI", "").lower() == "true"  # read before a test empties the environment
-
-
 @pytest.fixture
 def github(home, monkeypatch):
     """The server, with gh logged in to it. Writes in this process do not pause."""
-    if not shutil.which("gh"):
-        (pytest.fail if _IN_CI else pytest.skip)("gh, GitHub's command line, is not installed")
+    need("gh")
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.github = GitHub()
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

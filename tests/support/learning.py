@@ -5,6 +5,7 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 
 from support.home import jsonl_rows
+from support.programs import need
 
 SKILLS = {
     "deploy": "Deploy the shop to staging or production, and roll a release back.",
@@ -49,7 +50,7 @@ def ago(**span):
 
 
 def git(home, *arguments):
-    command = ["git", "-c", "user.name=Dev", "-c", "user.email=dev@example.com", *arguments]
+    command = [need("git"), "-c", "user.name=Dev", "-c", "user.email=dev@example.com", *arguments]
     return subprocess.run(
         command, cwd=home.project, check=True, capture_output=True
     ).stdout.decode()
