@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from skillback.hosts.claude_code.records import Block, Input, Output, Record, text_of
+from skillback.hosts.claude_code.records import Block, Input, Output, Record
+from skillback.hosts.content import text_of
 from skillback.hosts.lines import decode_leniently
 from skillback.model.events import Call, Outcome, Tool
 

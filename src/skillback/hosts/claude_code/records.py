@@ -6,9 +6,7 @@ from datetime import datetime
 
 from msgspec import Raw, Struct, field
 
-
-class Part(Struct, gc=False):
-    text: str | None = None
+from skillback.hosts.content import Part
 
 
 class Block(Struct, gc=False):
@@ -94,9 +92,3 @@ class Record(Struct, gc=False, rename="camel"):
     tool_use_result: Raw = Raw(b"{}")
     tool_denial_kind: str | None = None
     user_feedback: str | None = None
-
-
-def text_of(content: str | list[Part] | None) -> str:
-    if isinstance(content, list):
-        return "\n".join(part.text for part in content if part.text)
-    return content or ""

@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 
 from skillback.common.home import slashed
 from skillback.hosts.claude_code.calls import make_call, rejection_reason
-from skillback.hosts.claude_code.records import Block, Input, Launch, Message, Record, text_of
+from skillback.hosts.claude_code.records import Block, Input, Launch, Message, Record
+from skillback.hosts.content import text_of
 from skillback.hosts.lines import decode_leniently, read_records
 from skillback.hosts.protocol import ReadLog
 from skillback.model.events import (

@@ -6,9 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-
-class Part(Struct, gc=False):
-    text: str | None = None
+from skillback.hosts.content import Part
 
 
 class Tokens(Struct, gc=False):
@@ -79,9 +77,3 @@ class Record(Struct):
     timestamp: str | None = None
     ordinal: int | None = None
     payload: Payload | None = None
-
-
-def text_of(content: list[Part] | str | None) -> str:
-    if isinstance(content, list):
-        return "\n".join(part.text for part in content if part.text)
-    return content or ""

@@ -10,7 +10,8 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from skillback.hosts.codex.calls import Calls
-from skillback.hosts.codex.records import Payload, Record, Tokens, text_of
+from skillback.hosts.codex.records import Payload, Record, Tokens
+from skillback.hosts.content import text_of
 from skillback.hosts.lines import read_records, seconds
 from skillback.hosts.plugins import mapping
 from skillback.hosts.protocol import ReadLog
