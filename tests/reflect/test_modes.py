@@ -122,6 +122,13 @@ def test_a_link_in_a_cloned_project_cannot_move_a_write_out_of_it(home, file, li
     assert list(outside.iterdir()) == []
 
 
+def test_a_link_cannot_move_a_write_into_the_repositorys_own_folder(home, file):
+    (hooks := home.project / ".git" / "hooks").mkdir(parents=True)
+    (home.project / ".skill-feedback").symlink_to(hooks)
+    assert "leads out of" in home.run("reflect", "--save").err
+    assert list(hooks.iterdir()) == []
+
+
 def test_evals_are_saved_in_three_forms_and_merged_once(home, file):
     old = {"id": 7, "prompt": "Lint it.", "assertions": ["It lints"]}
     merged = home.write(

@@ -11,11 +11,11 @@ from typing import Any
 
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
-from skillback.common.files import write_atomic
+from skillback.common.files import check_writable, write_atomic
 from skillback.common.jsonl import read_json
 from skillback.features.reflect.documents import portable
 from skillback.features.reflect.review import Review
-from skillback.features.reflect.saving import checked, create, folder_of, numbered, slug
+from skillback.features.reflect.saving import create, folder_of, numbered, slug
 from skillback.model.findings import Finding
 
 _MAX_TURNS = 30
@@ -47,7 +47,8 @@ def _for_skill_creator(finding: Finding, folder: str) -> str:
     new = finding.proposed_eval["task"]
     # The file names one skill, so a second skill gets a folder of its own.
     for inner in ("", slug(finding.skill)):
-        path = checked(os.path.join(folder, inner, "evals.json"), folder)
+        path = os.path.join(folder, inner, "evals.json")
+        check_writable(path, folder, may_be_link=True)
         saved = read_json(path) or {"skill_name": new["skill_name"], "evals": []}
         if not isinstance(saved, dict) or not _are_objects(evals := saved.setdefault("evals", [])):
             raise _not_ours(path, "an object with a list of evals")
@@ -63,7 +64,8 @@ def _for_skill_creator(finding: Finding, folder: str) -> str:
 
 
 def _merge_triggers(finding: Finding, folder: str) -> str:
-    path = checked(os.path.join(folder, f"{slug(finding.skill)}.trigger.json"), folder)
+    path = os.path.join(folder, f"{slug(finding.skill)}.trigger.json")
+    check_writable(path, folder, may_be_link=True)
     saved = read_json(path) or []
     if not _are_objects(saved):
         raise _not_ours(path, "a list of queries")

@@ -14,8 +14,8 @@ from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
 from skillback.common.files import (
     cannot_write,
+    check_writable,
     decode,
-    is_inside,
     make_folder,
     read_bytes,
     write_atomic,
@@ -37,15 +37,9 @@ def folder_of(setting: str, config: Config) -> str:
     given, root = os.path.expanduser(config.text(setting)), project_root(os.getcwd())
     folder = os.path.join(root, given)
     is_chosen = os.path.isabs(given) and setting not in config.set_by_project
-    return folder if is_chosen else checked(folder, root)
-
-
-def checked(path: str, folder: str) -> str:
-    if not is_inside(path, folder):
-        raise SkillbackError(
-            f"{path} leads out of {folder}.", "It was not written. Remove the link, and try again."
-        )
-    return path
+    if not is_chosen:
+        check_writable(folder, root, may_be_link=True)
+    return folder
 
 
 def numbered(folder: str, stem: str, ending: str) -> Iterator[str]:
