@@ -12,8 +12,8 @@ from skillback.catalog.repositories import github_repo
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import diagnose
+from skillback.diagnosis.provenance import provenance_as_loaded
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.sources import provenance_as_loaded
 
 BODY = "Check the files.\n\n```bash\nlintctl run --fast\n```\n\nThen report what is left."
 CACHE = ".claude/plugins/cache/acme/quality"

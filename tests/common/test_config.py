@@ -12,12 +12,12 @@ from skillback.common.errors import SkillbackError
 from support.home import DATA
 
 ROWS = [
-    Setting("demo.terms", list, (), ADD, ""),
-    Setting("demo.gate", str, "ask", RAISE, "", choices=("proceed", "ask", "deny")),
-    Setting("demo.limit", int, 10, LOWER, "", least=1, most=30),
-    Setting("demo.hours", float, 12, FREE, ""),
-    Setting("demo.repo", str, "", NEVER, ""),
-    Setting("demo.folder", str, "out", INSIDE, ""),
+    Setting("demo.terms", list, (), ADD),
+    Setting("demo.gate", str, "ask", RAISE, choices=("proceed", "ask", "deny")),
+    Setting("demo.limit", int, 10, LOWER, least=1, most=30),
+    Setting("demo.hours", float, 12, FREE),
+    Setting("demo.repo", str, "", NEVER),
+    Setting("demo.folder", str, "out", INSIDE),
 ]
 REAL = dict(config_table.SETTINGS)
 

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
-from skillback.diagnosis.agent_findings import accept_findings
 from skillback.diagnosis.diagnose import diagnose
 from skillback.diagnosis.scope import Scope
+from skillback.diagnosis.second_opinion.intake import accept_findings
 from skillback.model.reviews import AgentFinding
 
 MARKER = "zq7marker"

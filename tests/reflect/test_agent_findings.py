@@ -8,10 +8,10 @@ import pytest
 from skillback.common.clock import parse_window
 from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
-from skillback.diagnosis.agent_findings import accept_findings, parse_findings
 from skillback.diagnosis.diagnose import diagnose
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.strict import strict
+from skillback.diagnosis.second_opinion.intake import accept_findings, parse_findings
+from skillback.diagnosis.strict.rebuild import strict
 from support.home import DATA
 
 SAID = {

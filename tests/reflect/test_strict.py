@@ -9,9 +9,9 @@ from skillback.analysis.kinds import Kind
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import diagnose
-from skillback.diagnosis.published import published_text
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.strict import strict, withheld
+from skillback.diagnosis.strict.published import published_text
+from skillback.diagnosis.strict.rebuild import strict, withheld
 from skillback.model.facts import Cause, Line
 from skillback.model.findings import Location
 

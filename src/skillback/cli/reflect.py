@@ -71,7 +71,7 @@ def command(scope: Scope, schema: bool, receipts: tuple[str, ...], **flags: Any)
       skillback reflect pdf-tools --send
     """
     if schema:
-        from skillback.diagnosis.agent_findings import findings_schema
+        from skillback.diagnosis.second_opinion.intake import findings_schema
 
         click.echo(json.dumps(findings_schema(), indent=2))
         return 0

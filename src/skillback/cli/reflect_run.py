@@ -18,9 +18,9 @@ from skillback.common.clock import parse_window, rfc3339
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
 from skillback.common.text import count, listing
-from skillback.diagnosis import agent_findings
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.scope import Scope
+from skillback.diagnosis.second_opinion import intake
 from skillback.features.reflect import documents, eval_files, evidence, saving, subjects
 from skillback.features.reflect.pending import settle
 from skillback.features.reflect.review import STRICT, Review, review_of
@@ -81,7 +81,7 @@ def run(request: Request, scope: Scope) -> int:
     reflect_views.print_notice(reviews, choice.evidence, request.mode, err=is_quiet)
     result = _as_json(request, reviews)
     if request.evidence:
-        result = evidence.digest(reviews, diagnosis.scope, config, quoting)
+        result = evidence.for_agent(reviews, diagnosis.scope, config, quoting)
     elif not is_quiet:
         _print(request, choice, reviews, diagnosis.scope)
     result |= _deliver(request, [review for review in reviews if review.findings], scope, config)
@@ -129,11 +129,11 @@ def _diagnosis(request: Request, scope: Scope) -> Diagnosis:
 
 def _take_findings(request: Request, diagnosis: Diagnosis, config: Config) -> list[str]:
     source = str(request.findings)
-    origin, data = input_name(source), read_input(source, agent_findings.MAX_BYTES)
-    given = agent_findings.parse_findings(data, origin)
+    origin, data = input_name(source), read_input(source, intake.MAX_BYTES)
+    given = intake.parse_findings(data, origin)
     for said in given:
         subjects.refuse_excluded(said.skill, config)
-    kept = agent_findings.accept_findings(diagnosis, given, warn, origin=origin)
+    kept = intake.accept_findings(diagnosis, given, warn, origin=origin)
     say(f"Kept {count(len(kept), 'finding')}. `skillback show SKILL` lists them.", err=True)
     return [finding.id for finding in kept]
 

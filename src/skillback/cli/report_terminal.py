@@ -11,12 +11,11 @@ from skillback.cli.scope import same_scope_flags
 from skillback.common.text import count, listing, one_line
 from skillback.diagnosis import summary
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.findings import NEW_SKILL
-from skillback.diagnosis.versions import progress
+from skillback.diagnosis.fixes import progress
 from skillback.features.report.overview import headline, sparklines
 from skillback.hosts.registry import all_hosts
 from skillback.index.forgotten import has_marks
-from skillback.model.findings import Finding
+from skillback.model.findings import NEW_SKILL, Finding
 
 SKILL_COLUMNS = ("Skill", "Uses", "Trend", "Blamed", "Pushback", "Last used", "State")
 UNUSED_COLUMNS = ("Skill", "Tokens", "Last used", "Folder")

@@ -110,7 +110,7 @@ def _print_summary(found: SkillDetails, scope: Scope) -> None:
 
 
 def _print_in_full(finding: Finding, scope: Scope) -> None:
-    from skillback.diagnosis.versions import progress
+    from skillback.diagnosis.fixes import progress
 
     say()
     is_open = finding.status == "open"

@@ -118,7 +118,7 @@ def command(
 
 
 def _intake(source: str, warn: Callable[[str], None]) -> Intake:
-    from skillback.diagnosis.agent_findings import MAX_BYTES, accept_findings, parse_findings
+    from skillback.diagnosis.second_opinion.intake import MAX_BYTES, accept_findings, parse_findings
 
     origin = input_name(source)
     given = parse_findings(read_input(source, MAX_BYTES), origin)

@@ -1,1 +1,1 @@
-"""Helpers that know nothing of skills: errors, time, files, locks and text."""
+"""What every layer needs: errors, time, config, files, locks and text."""

@@ -1,24 +1,14 @@
-"""skill-reflect's config file as our settings, and which skills they put out of scope.
-
-Hooks use this module, so it imports nothing heavy.
-"""
+"""skill-reflect's config file, read as our settings."""
 
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
+from typing import Any
 
+from skillback.common.config_file import checked_settings
 from skillback.common.errors import SkillbackError
 from skillback.common.jsonl import read_json
 
-TYPE_CHECKING = False  # spares a hook the import of `typing`
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
-
-    from skillback.common.config import Config
-
-_NEVER_REVIEWED = ("skillback", "skillback-*", "skillback:*", "skill-reflect", "skill-reflect-auto")
 _OURS = {
     "artifactDir": "reflect.artifact_folder",
     "scope.skills": "reflect.skills",
@@ -29,19 +19,17 @@ _OURS = {
     "nudge.enabled": "nudge.enabled",
     "nudge.frictionThreshold": "nudge.friction_threshold",
     "nudge.throttleHours": "nudge.throttle_hours",
-    "nudge.neverForSkills": "nudge.never_for_skills",
-    "nudge.neverForRepos": "nudge.never_for_repos",
-    "privacy.extraScrubPatterns": "privacy.extra_patterns",
+    "nudge.neverForSkills": "nudge.exclude_skills",
+    "nudge.neverForRepos": "nudge.exclude_repos",
+    "privacy.extraScrubPatterns": "privacy.redact_patterns",
     "privacy.redactTerms": "privacy.redact_terms",
     "eval.emitFormats": "reflect.eval_formats",
-    "eval.evalsOutPath": "reflect.evals_folder",
+    "eval.evalsOutPath": "reflect.eval_folder",
 }
 
 
 def read_reflect_settings(path: str) -> tuple[dict[str, Any], list[str]]:
     """As `config_file.read_settings`. Keys that only that tool has a use for are passed over."""
-    from skillback.common.config_file import checked_settings
-
     try:
         given = read_json(path)
     except SkillbackError as error:
@@ -63,21 +51,3 @@ def read_reflect_settings(path: str) -> tuple[dict[str, Any], list[str]]:
     for key, name in _OURS.items():
         problems = [problem.replace(f": {name} ", f": {key} ") for problem in problems]
     return values, [path + problem for problem in problems]
-
-
-def matches(skill: str, patterns: Iterable[str]) -> bool:
-    """A plugin's skill also matches by its own name."""
-    names = (skill.lower(), skill.lower().rpartition(":")[2])
-    return any(fnmatchcase(name, pattern.lower()) for pattern in patterns for name in names)
-
-
-def is_our_own(skill: str) -> bool:
-    return matches(skill, _NEVER_REVIEWED)
-
-
-def is_excluded(skill: str, config: Config) -> bool:
-    only = config.texts("reflect.skills")
-    is_left_out = bool(only) and not matches(skill, only)
-    return (
-        is_left_out or is_our_own(skill) or matches(skill, config.texts("reflect.exclude_skills"))
-    )

@@ -15,11 +15,11 @@ from skillback.dashboard.data import NOWHERE, Place
 from skillback.dashboard.places import Nowhere
 from skillback.diagnosis import summary
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.findings import NEW_SKILL
+from skillback.diagnosis.fixes import progress
 from skillback.diagnosis.inefficiency import Inefficiency, inefficiency
 from skillback.diagnosis.pushback import Pushback
-from skillback.diagnosis.versions import Version, progress, versions_of
-from skillback.model.findings import Finding, SkillHealth, Use
+from skillback.diagnosis.versions import Version, versions_of
+from skillback.model.findings import NEW_SKILL, Finding, SkillHealth, Use
 
 _HOURLY_UP_TO = timedelta(hours=48)
 _SHORTEST_OPEN_WINDOW = timedelta(days=6)

@@ -18,7 +18,7 @@ from skillback.dashboard.figures import day
 from skillback.dashboard.places import Places
 from skillback.diagnosis.budget import budget_state, spending
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.inefficiency import latest_proposals
+from skillback.diagnosis.proposals import latest_proposals
 from skillback.diagnosis.pushback import learning_folders
 from skillback.features.observe.history import past_transitions
 from skillback.privacy.scrub import scrub_secrets

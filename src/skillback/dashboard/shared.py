@@ -12,7 +12,7 @@ from skillback.dashboard.data import NOWHERE, Card, Page
 from skillback.dashboard.figures import Figures
 from skillback.dashboard.places import Nowhere
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.unattended import Unattended
+from skillback.diagnosis.strict.unattended import Unattended
 from skillback.model.findings import Finding
 
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from skillback.common.clock import instant
 from skillback.common.errors import SkillbackError
 from skillback.common.text import nearest
-from skillback.diagnosis.findings import NEW_SKILL, findings_and_leads
+from skillback.diagnosis.findings import findings_and_leads
 from skillback.diagnosis.history import History, load
 from skillback.diagnosis.pushback import Pushback, all_pushback
 from skillback.diagnosis.scope import Scope
 from skillback.index.database import Index, with_index
 from skillback.index.scan import Progress, Scanned, scan
-from skillback.model.findings import Finding, SkillHealth, Use
+from skillback.model.findings import NEW_SKILL, Finding, SkillHealth, Use
 from skillback.model.skills import Skill
 
 if TYPE_CHECKING:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,23 +15,16 @@ from skillback.common.clock import instant
 from skillback.common.digest import digest
 from skillback.diagnosis import placing
 from skillback.diagnosis.history import History
-from skillback.diagnosis.reviewed import with_reviews
-from skillback.diagnosis.sources import provenance_as_loaded
+from skillback.diagnosis.provenance import provenance_as_loaded
+from skillback.diagnosis.second_opinion.kept import with_reviews
+from skillback.diagnosis.status import progress_of
 from skillback.index.queries import Key
 from skillback.model.facts import Cause, Line, Proof, Result, SignalRow
-from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally, Use
+from skillback.model.findings import NEW_SKILL, Basis, Cost, Finding, Location, Status, Tally, Use
 from skillback.model.skills import Skill
 
-NEW_SKILL = "new"
 _STATUS_ORDER = ("open", "edited", "fixed", "dismissed")
 _MAX_PROCEDURES = 5
-
-
-class _Progress(NamedTuple):
-    status: Status
-    failing_uses: int
-    clean_uses: int
-    needed_uses: int
 
 
 def findings_and_leads(history: History) -> list[Finding]:
@@ -133,7 +125,7 @@ def _finding(
     failing = history.texts.get(version or "")
     cause = _best_cause(signals, failing)
     disk = placing.on_disk(skill, cause)
-    progress = _progress(
+    progress = progress_of(
         history, skill, cause, signals, uses, all_uses, disk, failed_in[cause.shape]
     )
     status: Status = "dismissed" if finding_id in history.dismissed else progress.status
@@ -221,63 +213,6 @@ def _remedy(cause: Cause) -> tuple[str, str]:
 
 def _has_remedy_of(signal: SignalRow, cause: Cause) -> bool:
     return signal.result is not Result.UNRESOLVED and _remedy(signal.cause) == _remedy(cause)
-
-
-def _progress(
-    history: History,
-    skill: Skill,
-    cause: Cause,
-    signals: list[SignalRow],
-    uses: list[Use],
-    all_uses: list[Use],
-    disk: placing.OnDisk | None,
-    failed_anew: set[Key],
-) -> _Progress:
-    """Whether it was edited since it last failed, and how the uses after that went."""
-    last = max([signals[-1].at, *(use.started_at.timestamp() for use in uses[-1:])])
-    version = uses[-1].version if uses else None
-    failing = history.texts.get(version or "")
-    later = [use for use in all_uses if use.started_at.timestamp() > last]
-    earlier = all_uses[: len(all_uses) - len(later)]
-    program = digest(cause.shape.partition(" ")[0], length=6)
-    # A use in which the same call went wrong in a new way is not a clean one.
-    later = [use for use in later if (use.host, use.id) not in failed_anew]
-    ran_well = [use for use in later if program in use.worked and not use.failed_calls]
-    texts = {use.version: history.texts.get(use.version or "") for use in later}
-    mended = {
-        version
-        for version, text in texts.items()
-        if text is not None and not cause.file and placing.is_dealt_with(cause, failing, text)
-    }
-    if disk:
-        edited = placing.is_dealt_with(cause, failing, disk.text)
-        clean = [use for use in later if use.version in mended]
-        if edited and not clean:
-            # A reference file has no versions, and nor has a text that differs at every use.
-            since = os.path.getmtime(disk.path)
-            unversioned = (use for use in later if cause.file or use.version is None)
-            clean = [use for use in unversioned if use.started_at.timestamp() > since]
-            clean = max(clean, ran_well if cause.file else [], key=len)
-    else:
-        edited = bool(later) and later[-1].version in mended
-        clean = [use for use in later if use.version in mended]
-    failing_uses = len(all_uses) - len(clean) * edited
-    if not edited:
-        # The text is as it was, so only a use that ran the same program shows anything.
-        edited = placing.files_changed(skill, cause, last) or (
-            signals[-1].proof <= Proof.LIKELY and placing.is_now_shipped(skill, cause)
-        )
-        may_heal = cause.in_text and not any(line.new is not None for line in cause.lines)
-        # A gap may also have been closed far from its step, in words that we cannot recognise.
-        reworded = [use for use in ran_well if use.version not in (None, version)]
-        clean = ran_well if may_heal else [] if cause.in_text else reworded
-    needed = verdicts.clean_uses_needed(
-        sum(use.version == version for use in uses),
-        sum(use.version == version for use in earlier),
-        edited=edited,
-    )
-    status: Status = "fixed" if len(clean) >= needed else "edited" if edited else "open"
-    return _Progress(status, max(failing_uses, len(uses)), len(clean), needed)
 
 
 def _location(

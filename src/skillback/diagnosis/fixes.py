@@ -1,10 +1,11 @@
-"""A finding's fix, as every surface shows it."""
+"""A finding's fix and whether it helped, as every surface shows it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from skillback.analysis.kinds import Kind
+from skillback.common.text import count
 
 if TYPE_CHECKING:
     from skillback.model.findings import Finding
@@ -30,3 +31,18 @@ def diff_lines(finding: Finding) -> list[str]:
 def is_rewritten(finding: Finding) -> bool:
     """Whether the diff alone says what to do."""
     return finding.replacement is not None and finding.basis.cause.kind != Kind.PLUGIN_HOOK
+
+
+def progress(finding: Finding) -> str:
+    """Did the edit help? One sentence, or none for a finding that is simply open."""
+    clean, needed = finding.basis.clean_uses, finding.basis.needed_uses
+    if finding.status == "fixed":
+        return f"Fixed: the {count(clean, 'use')} since were clean."
+    if finding.status == "edited":
+        since = f"{count(clean, 'clean use')} since" if clean else "no clean use since"
+        return f"Edited, and {since}: too few to tell. {needed} clean uses will settle it."
+    if finding.status == "dismissed":
+        return f"Dismissed. To undo: skillback dismiss --undo {finding.id}"
+    if (versions := len({use.version for use in finding.basis.uses if use.version})) > 1:
+        return f"It came up in {versions} versions of the skill."
+    return ""

@@ -26,7 +26,7 @@ from skillback.model.facts import (
     UseRow,
 )
 from skillback.model.findings import Use
-from skillback.model.reviews import Review
+from skillback.model.reviews import KeptFinding
 from skillback.model.skills import Skill
 
 _USES_TO_TELL_NOISE = 3
@@ -47,7 +47,7 @@ class History:
     procedures: list[ProcedureRow]
     texts: dict[str, str]
     dismissed: set[str]
-    reviews: list[Review]
+    reviews: list[KeptFinding]
     projects: list[str]  # the working folders in scope, as they are on this machine
 
 

@@ -1,4 +1,4 @@
-"""Which skills draw pushback, and what became of the latest proposals."""
+"""Which skills draw pushback, and what to do about each."""
 
 from __future__ import annotations
 
@@ -12,8 +12,6 @@ from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.pushback import Pushback, learning_folders, skill_key
 from skillback.privacy.scrub import scrub_secrets
 from skillback.stores.learning.feedback import GENERAL
-from skillback.stores.learning.folder import Learning
-from skillback.stores.learning.proposals import Proposals, read_proposals
 from skillback.stores.learning.runs import read_runs
 
 NEEDS_WORK = 3
@@ -53,21 +51,6 @@ class Inefficiency(NamedTuple):
         }
 
 
-class Latest(NamedTuple):
-    """A project's latest proposals."""
-
-    project: str
-    proposals: Proposals
-    is_fresh: bool
-    used: list[str]  # those that were used since
-
-    def to_json(self) -> dict[str, Any]:
-        fields = self.proposals.to_json()
-        for item in fields["proposals"]:
-            item["used"] = item["name"] in self.used
-        return {**fields, "fresh": self.is_fresh}
-
-
 def inefficiency(diagnosis: Diagnosis) -> list[Inefficiency]:
     """Each skill with pushback, the worst first."""
     by_skill: dict[str, list[Pushback]] = defaultdict(list)
@@ -88,21 +71,6 @@ def inefficiency(diagnosis: Diagnosis) -> list[Inefficiency]:
             Inefficiency(name, n, direct, uses[key], percent, heat, advice, signals, last, key)
         )
     return sorted(table, key=lambda row: (-row.percent, -row.reports, row.skill))
-
-
-def latest_proposals(diagnosis: Diagnosis, learning: Learning | None = None) -> Latest | None:
-    """Of one project, or else the newest among the projects in scope."""
-    folders = [learning] if learning else learning_folders(diagnosis.history)
-    saved = [(found, each) for each in folders if (found := read_proposals(each))]
-    if not saved:
-        return None
-    proposals, learning = max(saved, key=lambda pair: pair[0].generated_at)
-    since, in_project = proposals.generated_at, diagnosis.scope._replace(project=learning.project)
-    recent = [use for use in diagnosis.uses if use.started_at >= since]
-    used = {use.skill for use in recent if in_project.holds_project(use.project)}
-    used |= {run.skill for run in read_runs(learning) if run.is_use and run.at >= since}
-    is_fresh = proposals.is_fresh(diagnosis.scope.window.now)
-    return Latest(learning.project, proposals, is_fresh, [n for n in proposals.names if n in used])
 
 
 def _uses(diagnosis: Diagnosis) -> Counter[str]:

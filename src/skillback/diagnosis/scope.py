@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillback.common.clock import Window, instant
 from skillback.common.home import Home, slashed
 from skillback.index.database import index_path
-from skillback.model.reviews import NO_SESSION, Review
+from skillback.model.reviews import NO_SESSION, KeptFinding
 
 
 class Scope(NamedTuple):
@@ -48,7 +48,7 @@ class Scope(NamedTuple):
             for path, folder in pairs
         )
 
-    def holds_unrecorded(self, review: Review) -> bool:
+    def holds_unrecorded(self, review: KeptFinding) -> bool:
         """Nothing says in which host, project or session that was, so any filter leaves it out."""
         is_filtered = self.hosts or self.project or self.session
         is_in_time = self.window.holds(instant(review.at))

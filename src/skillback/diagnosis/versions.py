@@ -11,9 +11,8 @@ from msgspec import Struct
 
 from skillback.analysis.versions import version_of
 from skillback.common.clock import rfc3339
-from skillback.common.text import count
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.model.findings import Finding, Use
+from skillback.model.findings import Use
 from skillback.model.skills import Skill
 from skillback.privacy.scrub import scrub_secrets
 
@@ -62,21 +61,6 @@ def versions_of(diagnosis: Diagnosis, skill: Skill) -> list[Version]:
         )
         previous = previous if text is None else text
     return versions
-
-
-def progress(finding: Finding) -> str:
-    """Did the edit help? One sentence, or none for a finding that is simply open."""
-    clean, needed = finding.basis.clean_uses, finding.basis.needed_uses
-    if finding.status == "fixed":
-        return f"Fixed: the {count(clean, 'use')} since were clean."
-    if finding.status == "edited":
-        since = f"{count(clean, 'clean use')} since" if clean else "no clean use since"
-        return f"Edited, and {since}: too few to tell. {needed} clean uses will settle it."
-    if finding.status == "dismissed":
-        return f"Dismissed. To undo: skillback dismiss --undo {finding.id}"
-    if (versions := len({use.version for use in finding.basis.uses if use.version})) > 1:
-        return f"It came up in {versions} versions of the skill."
-    return ""
 
 
 def _diff(old: str, new: str) -> str:

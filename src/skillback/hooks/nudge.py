@@ -38,11 +38,11 @@ def note_end(event: HookEvent, _config: Config) -> None:
 def nudge(event: HookEvent, config: Config) -> Say | None:
     if not any(markers.names_in(home, "pending") for home in markers.homes()):
         return None
-    if _is_throttled(config) or _is_muted_here(event.cwd, config.texts("nudge.never_for_repos")):
+    if _is_throttled(config) or _is_muted_here(event.cwd, config.texts("nudge.exclude_repos")):
         return None
-    from skillback.common.config_reflect import is_excluded, matches
+    from skillback.common.skill_names import is_excluded, matches
 
-    muted, chosen = config.texts("nudge.never_for_skills"), {}
+    muted, chosen = config.texts("nudge.exclude_skills"), {}
     for marker in markers.markers():
         skills = [s for s in marker.skills if not is_excluded(s, config) and not matches(s, muted)]
         if skills and marker.name != session_file_name(event.session) and not marker.is_live():

@@ -8,7 +8,7 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.unattended import Unattended
+from skillback.diagnosis.strict.unattended import Unattended
 from skillback.features.report.details import SkillDetails
 from skillback.model import findings as model
 from skillback.model.findings import State, Status

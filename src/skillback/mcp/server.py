@@ -21,7 +21,7 @@ from skillback.common.errors import SkillbackError
 from skillback.common.text import one_line
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.unattended import Unattended
+from skillback.diagnosis.strict.unattended import Unattended
 from skillback.features.adapt import feedback
 from skillback.features.adapt.suggest import suggest
 from skillback.features.report.details import SkillDetails, details

@@ -12,6 +12,7 @@ from skillback.model.facts import Cause, Line, SignalRow
 from skillback.model.reviews import AgentFinding
 from skillback.model.skills import Skill
 
+NEW_SKILL = "new"  # the name and key of a skill that nobody has written yet
 Status = Literal["open", "edited", "fixed", "dismissed"]
 State = Literal["healthy", "concerning", "dormant"]
 

@@ -88,7 +88,7 @@ class AgentFindings(Struct, forbid_unknown_fields=True):
     schema: Literal[1] = 1
 
 
-class Review(Struct, kw_only=True):
+class KeptFinding(Struct, kw_only=True):
     """An agent's finding that passed the checks."""
 
     id: str

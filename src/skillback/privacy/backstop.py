@@ -19,7 +19,7 @@ class Scrubber:
 
     def __init__(self, config: Config) -> None:
         self.counts: Counter[str] = Counter()
-        self._extras = config.texts("privacy.redact_terms"), config.texts("privacy.extra_patterns")
+        self._extras = config.texts("privacy.redact_terms"), config.texts("privacy.redact_patterns")
 
     def __call__(self, value: T) -> T:
         """Every string in a value. Keys are ours, and so is an `id`."""

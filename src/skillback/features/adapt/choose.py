@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
 def choose(shelf: Shelf, standings: dict[str, Standing], task: str, config: Config) -> Choice:
     """The reasons quote the task, so they go through `storable` before they are kept."""
-    least, most = config.integer("adapt.min_confidence"), config.integer("adapt.max_active")
+    least, most = config.integer("adapt.min_confidence"), config.integer("adapt.max_proposals")
     weights = _weights(shelf, standings)
     matches = rank(shelf.search, task, max(RANKED, most), weights)
     matches = _demoted(matches, shelf, standings, task, weights, least)
@@ -65,7 +65,7 @@ def choose_for_workspace(shelf: Shelf, standings: dict[str, Standing], config: C
             found.append(Proposal(name, confidence, reason, installed, tuple(globs)))
     found.sort(key=lambda each: (-each.confidence, -_glob_weight(list(each.globs)), each.name))
     fitting = [each for each in found if each.confidence >= config.integer("adapt.min_confidence")]
-    return Choice(found[:RANKED], fitting[: config.integer("adapt.max_active")])
+    return Choice(found[:RANKED], fitting[: config.integer("adapt.max_proposals")])
 
 
 def _weights(shelf: Shelf, standings: dict[str, Standing]) -> dict[str, float]:

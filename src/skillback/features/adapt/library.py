@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from skillback.analysis.ranking.build import build_index
 from skillback.catalog.catalog import Catalog
 from skillback.catalog.discovery import project_folders, skill_folders
-from skillback.common.config_reflect import is_our_own
 from skillback.common.errors import SkillbackError
 from skillback.common.files import is_inside
 from skillback.common.folders import project_root
 from skillback.common.home import Home
+from skillback.common.skill_names import is_our_own
 from skillback.features.adapt import workspace
 from skillback.features.adapt.manifests import globs_in, is_folder_name, read_manifest
 from skillback.features.adapt.shelf import Shelf

@@ -27,7 +27,7 @@ def as_proposals(
         for name in dict.fromkeys(config.texts("adapt.required"))
         if name in known
     ]
-    room = max(1, config.integer("adapt.max_active") - len(required))
+    room = max(1, config.integer("adapt.max_proposals") - len(required))
     items = required + list(chosen.values())[:room]
     summary = shorten(task, 120) or "The project's files"
     return Proposals(clock.now(), summary, shorten(task, 240), items, session)

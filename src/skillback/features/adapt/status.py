@@ -9,7 +9,8 @@ from skillback.common import config as configuration
 from skillback.common.folders import project_root
 from skillback.diagnosis.budget import Budget, budget_state
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.inefficiency import Inefficiency, Latest, inefficiency, latest_proposals
+from skillback.diagnosis.inefficiency import Inefficiency, inefficiency
+from skillback.diagnosis.proposals import Latest, latest_proposals
 from skillback.features.adapt.notice import claim_notice, high_usage
 from skillback.stores.learning.folder import Learning
 

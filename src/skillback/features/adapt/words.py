@@ -20,5 +20,5 @@ def scrubbed(text: str, config: Config) -> str:
     head = text[:_READ]
     if len(text) > _READ and len(parts := head.rsplit(None, 1)) > 1:
         head = parts[0]  # half a secret is not recognised as one
-    terms, patterns = config.texts("privacy.redact_terms"), config.texts("privacy.extra_patterns")
+    terms, patterns = config.texts("privacy.redact_terms"), config.texts("privacy.redact_patterns")
     return " ".join(printable(scrub_text(head, terms, patterns)[0]).split())

@@ -8,7 +8,7 @@ from skillback.common.clock import rfc3339
 from skillback.common.config import Config
 from skillback.common.digest import digest
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.unattended import Unattended
+from skillback.diagnosis.strict.unattended import Unattended
 from skillback.features.export.pseudonyms import ID_LENGTH, key_of, pseudonym
 from skillback.model.findings import Finding, Use
 

@@ -17,10 +17,10 @@ from skillback.common.files import is_inside
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.history import History
-from skillback.diagnosis.published import own_text
+from skillback.diagnosis.provenance import provenance_as_loaded
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.sources import provenance_as_loaded
-from skillback.diagnosis.strict import strict
+from skillback.diagnosis.strict.published import own_text
+from skillback.diagnosis.strict.rebuild import strict
 from skillback.features.observe.unlogged import UnloggedUse
 from skillback.model.findings import Finding
 from skillback.privacy.backstop import Scrubber

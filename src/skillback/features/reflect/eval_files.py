@@ -26,7 +26,7 @@ def save_evals(review: Review, config: Config) -> list[str]:
     review.refuse_secrets()
     writers = {"skill-creator": _for_skill_creator, "portable": _portable, "claude-plugin": _case}
     formats = config.texts("reflect.eval_formats")
-    folder = folder_of("reflect.evals_folder", config)
+    folder = folder_of("reflect.eval_folder", config)
     paths = [writers[name](found, folder) for name in formats for found in review.findings]
     return list(dict.fromkeys(paths))
 

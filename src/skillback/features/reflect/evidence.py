@@ -45,7 +45,7 @@ def calling_host(scope: Scope) -> str:
     )
 
 
-def digest(
+def for_agent(
     reviews: Sequence[Review], scope: Scope, config: Config, quoting: str = ""
 ) -> dict[str, Any]:
     """With `quoting`, a host's name, each item gets quotes from that host's sessions."""

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from skillback.common import config as settings
 from skillback.common.clock import instant, parse_window, rfc3339
 from skillback.common.config import Config
-from skillback.common.config_reflect import matches
 from skillback.common.errors import SkillbackError
 from skillback.common.files import session_file_name
 from skillback.common.home import Home
 from skillback.common.jsonl import utc_stamp
+from skillback.common.skill_names import matches
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.features.reflect import subjects
@@ -116,7 +116,7 @@ def _friction(
     latest = 0.0
     for subject in subjects.in_session(diagnosis, session, config):
         name, provenance = subject.skill.name, subject.provenance
-        is_muted = matches(provenance.repo or "", config.texts("nudge.never_for_repos"))
+        is_muted = matches(provenance.repo or "", config.texts("nudge.exclude_repos"))
         if not provenance.distributed or is_muted or not markers.is_skill_name(name):
             continue
         for finding in (*subject.findings, *subject.leads):

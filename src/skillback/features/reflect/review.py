@@ -13,8 +13,8 @@ from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
 from skillback.common.text import listing
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.published import own_text, published_text
-from skillback.diagnosis.strict import published_name, strict, withheld
+from skillback.diagnosis.strict.published import own_text, published_text
+from skillback.diagnosis.strict.rebuild import published_name, strict, withheld
 from skillback.features.reflect.subjects import Subject
 from skillback.hosts.registry import PACKAGES, host
 from skillback.model.findings import Finding

@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from skillback.common.config import Config
-from skillback.common.config_reflect import is_excluded, is_our_own, matches
 from skillback.common.errors import SkillbackError
 from skillback.common.files import is_inside, session_file_name
 from skillback.common.folders import project_root, skill_reflect_folder
 from skillback.common.jsonl import read_json
+from skillback.common.skill_names import is_excluded, is_our_own, matches
 from skillback.common.text import count
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.findings import NEW_SKILL
-from skillback.diagnosis.sources import provenance_as_loaded
-from skillback.model.findings import Finding, Use
+from skillback.diagnosis.provenance import provenance_as_loaded
+from skillback.model.findings import NEW_SKILL, Finding, Use
 from skillback.model.skills import Provenance, Skill
 from skillback.stores.pending.receipts import Pending
 

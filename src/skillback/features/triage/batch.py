@@ -12,10 +12,10 @@ from msgspec import Struct
 
 from skillback.common import config
 from skillback.common.clock import Window, instant, rfc3339
-from skillback.common.config_reflect import is_our_own
+from skillback.common.skill_names import is_our_own
 from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
-from skillback.diagnosis.unattended import Unattended
+from skillback.diagnosis.strict.unattended import Unattended
 from skillback.features.triage import lessons
 from skillback.features.triage.lessons import Lesson
 from skillback.features.triage.metrics import rollup

@@ -11,10 +11,9 @@ from skillback.analysis.kinds import FROM_CONVERSATION
 from skillback.common.clock import instant, rfc3339
 from skillback.common.digest import digest
 from skillback.common.text import count, markdown_code, markdown_text
-from skillback.diagnosis.findings import NEW_SKILL
 from skillback.diagnosis.history import History
 from skillback.features.triage.metrics import Rollup
-from skillback.model.findings import Finding
+from skillback.model.findings import NEW_SKILL, Finding
 from skillback.publish.draft import Draft
 
 KINDS = {

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.excerpts import session_events
-from skillback.diagnosis.published import published_text
+from skillback.diagnosis.strict.published import published_text
 from skillback.model.events import Call, Prompt, Reply
 from skillback.model.skills import Skill
 from skillback.privacy.strict_prose import is_ordinary

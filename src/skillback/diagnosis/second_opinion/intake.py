@@ -16,13 +16,12 @@ from skillback.common.errors import SkillbackError
 from skillback.common.files import decode
 from skillback.common.text import listing, one_line
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.findings import NEW_SKILL
-from skillback.diagnosis.repetition import Transcripts
-from skillback.diagnosis.reviewed import as_finding, text_version
+from skillback.diagnosis.second_opinion.kept import as_finding, text_version
+from skillback.diagnosis.second_opinion.repetition import Transcripts
 from skillback.index import reviews
 from skillback.index.database import with_index
-from skillback.model.findings import Finding
-from skillback.model.reviews import NO_SESSION, AgentFinding, AgentFindings, Review
+from skillback.model.findings import NEW_SKILL, Finding
+from skillback.model.reviews import NO_SESSION, AgentFinding, AgentFindings, KeptFinding
 from skillback.model.skills import Skill
 from skillback.privacy.scrub import scrub_secrets, scrub_text, secret_categories
 
@@ -80,7 +79,7 @@ def accept_findings(
 ) -> list[Finding]:
     """Check all, then keep all, and return them. `sessions` are those that were under review."""
     transcripts = Transcripts(diagnosis)
-    checked: list[tuple[Review, Finding | None]] = []
+    checked: list[tuple[KeptFinding, Finding | None]] = []
     problems: list[str] = []
     proven: list[Finding] = []
     for number, said in enumerate(given, 1):
@@ -128,7 +127,7 @@ def _review(
     lead: Finding | None,
     under_review: Sequence[str],
     transcripts: Transcripts,
-) -> Review:
+) -> KeptFinding:
     said = replace(
         said, unrecorded=not lead and (said.unrecorded or not diagnosis.history.sessions)
     )
@@ -156,7 +155,7 @@ def _review(
     )
     kept.summary = kept.summary.rstrip(".")
     words = " ".join(re.findall(r"\w+", kept.summary.lower()))
-    return Review(
+    return KeptFinding(
         id=lead.id if lead else digest(skill.key, said.pattern, words, length=8),
         skill_key=skill.key,
         at=(diagnosis.scope.window.now if said.unrecorded else now()).timestamp(),

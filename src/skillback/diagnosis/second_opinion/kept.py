@@ -11,10 +11,10 @@ from skillback.analysis.kinds import Kind
 from skillback.analysis.versions import version_of
 from skillback.common.clock import instant
 from skillback.diagnosis.history import History
-from skillback.diagnosis.sources import provenance_as_loaded
+from skillback.diagnosis.provenance import provenance_as_loaded
 from skillback.model.facts import Cause
 from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally
-from skillback.model.reviews import AgentEval, AgentFinding, Review
+from skillback.model.reviews import AgentEval, AgentFinding, KeptFinding
 from skillback.model.skills import Skill
 
 _CLEAN_USES = 3
@@ -42,7 +42,7 @@ def with_reviews(history: History, detected: list[Finding]) -> list[Finding]:
     return list(found.values())
 
 
-def as_finding(review: Review, history: History, lead: Finding | None) -> Finding | None:
+def as_finding(review: KeptFinding, history: History, lead: Finding | None) -> Finding | None:
     """None if no session of it is in the scope."""
     said = review.finding
     ended = {row.id: row.ended for row in history.sessions.values() if row.id in said.sessions}
@@ -108,7 +108,7 @@ def eval_of(finding_id: str, skill: str, said: AgentFinding) -> dict[str, Any]:
     )
 
 
-def _location(review: Review, skill: Skill, history: History) -> Location | None:
+def _location(review: KeptFinding, skill: Skill, history: History) -> Location | None:
     if not review.line_text:
         return None
     lines = enumerate((skill.text or "").split("\n"), 1)
@@ -124,7 +124,7 @@ def text_version(skill: Skill) -> str | None:
     return None if skill.text is None else version_of(skill.body)
 
 
-def _was_edited(review: Review, skill: Skill) -> bool:
+def _was_edited(review: KeptFinding, skill: Skill) -> bool:
     if skill.text is None:
         return False
     if review.line_text and review.line_text not in skill.text:

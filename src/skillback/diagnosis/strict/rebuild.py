@@ -15,10 +15,9 @@ from skillback.analysis import wording
 from skillback.analysis.evals import proposed_eval
 from skillback.analysis.kinds import Kind
 from skillback.common.digest import digest
-from skillback.diagnosis.findings import NEW_SKILL
-from skillback.diagnosis.reviewed import eval_of
+from skillback.diagnosis.second_opinion.kept import eval_of
 from skillback.model.facts import Cause, Line
-from skillback.model.findings import Basis, Finding, Location
+from skillback.model.findings import NEW_SKILL, Basis, Finding, Location
 from skillback.model.reviews import AgentFinding
 from skillback.model.skills import Skill
 from skillback.privacy.strict_prose import vet_prose
@@ -58,7 +57,7 @@ def strict(
     """The finding with nothing of the user's in any field, `basis` included.
 
     As it is, it may go anywhere: it holds our templates, counts, flag names, well-known names and,
-    with `keep_name`, the skill's name. With `published` (see `diagnosis.published`) it also holds
+    with `keep_name`, the skill's name. With `published` (see `published_text`) it also holds
     the author's own words, and is for that skill's repository alone. `accepted` are words from
     `withheld` that the user has seen and let through.
     """

@@ -16,7 +16,7 @@ from skillback.catalog.catalog import MAX_SKILL_BYTES
 from skillback.catalog.installers import IN_HOST_FOLDER
 from skillback.common.files import is_inside, read_bytes, read_text
 from skillback.common.home import Home, slashed
-from skillback.diagnosis.strict import SKILL_FILE
+from skillback.diagnosis.strict.rebuild import SKILL_FILE
 from skillback.hosts.plugins import mapping, read_object
 from skillback.model.skills import Skill
 from skillback.privacy.strict_words import Published

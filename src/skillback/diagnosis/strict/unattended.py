@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from skillback.common.config import Config
-from skillback.diagnosis.strict import strict, strict_name
+from skillback.diagnosis.strict.rebuild import strict, strict_name
 from skillback.model.findings import Finding
 from skillback.model.skills import Skill
 from skillback.privacy.backstop import Scrubber

@@ -1,0 +1,1 @@
+"""Findings that the user's own agent hands in."""

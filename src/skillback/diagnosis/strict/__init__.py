@@ -1,0 +1,1 @@
+"""Findings in strict text, the only kind that may leave this machine."""
