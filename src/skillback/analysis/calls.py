@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from skillback.analysis.blame import signal_for
 from skillback.analysis.detectors.unprepared import MAY_BE_UNPREPARED
-from skillback.analysis.errors import Problem, counts_as_failure, explain, hidden_problem
+from skillback.analysis.errors import Problem, counts_as_failure, explain
 from skillback.analysis.incidents import Incident, Step, Use
 from skillback.analysis.kinds import HARMLESS
 from skillback.common.home import Home
-from skillback.model.events import Call, Outcome, Thread
+from skillback.model.events import Call, Thread
 from skillback.model.facts import Facts, FailureRow
 
 _CALLS_BEFORE = 30
@@ -29,12 +29,8 @@ class CallWatch:
         self._recent: deque[Step] = deque(maxlen=_CALLS_BEFORE)
         self._open: deque[tuple[Incident, str]] = deque()
 
-    def problem_of(
-        self, call: Call, thread: Thread, owner: Use | None, watched: bool
-    ) -> Problem | None:
-        """What went wrong in a call, noted as a failure if it counts as one."""
-        if call.outcome is Outcome.OK:
-            return hidden_problem(call) if watched else None
+    def problem_of(self, call: Call, thread: Thread, owner: Use | None) -> Problem | None:
+        """Why a call did not work, noted as a failure if it counts as one."""
         if call.plugin_hook:
             return explain(call)
         if not counts_as_failure(call):

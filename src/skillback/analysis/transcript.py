@@ -22,10 +22,12 @@ def learn(events: Iterable[Event], host: Host, catalog: Catalog, facts: Facts) -
         for event in events:
             # The commonest events come first: this loop runs for every record of every file.
             if type(event) is Usage and tracker:
-                session.ended = max(session.ended, event.at)
+                if event.at > session.ended:
+                    session.ended = event.at
                 tracker.usage(event)
             elif type(event) is Call and tracker:
-                session.ended = max(session.ended, event.at)
+                if event.at > session.ended:
+                    session.ended = event.at
                 tracker.call(event)
             elif type(event) is Reply and tracker:
                 tracker.reply(event.text)
@@ -40,7 +42,7 @@ def learn(events: Iterable[Event], host: Host, catalog: Catalog, facts: Facts) -
                 session.project = session.project or event.cwd
             elif isinstance(event, Fork):
                 origins.add(event.origin)
-            elif isinstance(event, Prompt | Load) and tracker:
+            elif isinstance(event, (Prompt, Load)) and tracker:
                 session.started = min(session.started, event.at)
                 session.ended = max(session.ended, event.at)
                 if isinstance(event, Prompt):

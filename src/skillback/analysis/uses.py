@@ -13,16 +13,30 @@ from msgspec.structs import replace
 from skillback.analysis.blame import signature_of
 from skillback.analysis.calls import CallWatch
 from skillback.analysis.detectors import conversation
+from skillback.analysis.errors import Problem, hidden_problem
 from skillback.analysis.incidents import Step, Use
 from skillback.analysis.kinds import ABOUT_TRIGGERS, Kind
 from skillback.analysis.loads import description_lines, load_by_reading, open_use, skill_text
 from skillback.analysis.procedures import steps_of
 from skillback.analysis.pushback.detect import is_pushback
 from skillback.analysis.reads import changed_files, markdown_reads
+from skillback.analysis.shell import commands
 from skillback.catalog.catalog import Catalog
 from skillback.common.digest import digest, words_digest
 from skillback.hosts.protocol import Host
-from skillback.model.events import Call, Load, Outcome, Prompt, Thread, Tool, Trigger, Usage, Voice
+from skillback.model.events import (
+    OK,
+    SHELL,
+    Call,
+    Load,
+    Outcome,
+    Prompt,
+    Thread,
+    Tool,
+    Trigger,
+    Usage,
+    Voice,
+)
 from skillback.model.facts import (
     Cause,
     Facts,
@@ -131,33 +145,17 @@ class UseTracker:
         self._active, self._late, self._has_acted = use, False, True
 
     def call(self, call: Call) -> None:
-        cwd, use = call.cwd or self.thread.cwd, self._active
-        self._has_acted = True
+        self._has_acted, self._just_stopped = True, False
         self._call_count += 1
-        self._just_stopped = call.outcome is Outcome.REJECTED
-        self._stopped |= self._just_stopped
-        problem = self._calls.problem_of(call, self.thread, use, watched=bool(self._uses))
-        if use:
-            use.row.calls += 1
-            use.troubled |= call.outcome in (Outcome.FAILED, Outcome.REFUSED)
+        if call.outcome is not OK:
+            self._unsuccessful(call)
+            return
         if self._uses:
-            step = Step(call, cwd, self._tokens, problem)
-            self._calls.follow(step)
-            if problem:
-                session = self.thread.session
-                self._calls.open_incident(
-                    session, use, self._late, self._uses, self._turn, self._prompt
-                )
-            elif use and step.worked and len(call.target) < _LONGEST_PLAIN_CALL:
-                use.worked.update(command.program for command in step.commands)
-        if call.tool is Tool.SKILL and problem and problem.kind is Kind.FAILED_LOAD:
-            self._failed_load(call, problem.subject)
-        if call.outcome is Outcome.OK:
-            is_unguided = not self._uses and not self._has_command
-            if is_unguided and call.tool is Tool.SHELL and len(self._scripts) < _MAX_SCRIPTS:
-                self._scripts.append(call)
-            if ".md" in call.target:
-                self._follow_skill_files(call, cwd)
+            self._follow(call, hidden_problem(call) if call.tool is SHELL else None)
+        elif call.tool is SHELL and not self._has_command and len(self._scripts) < _MAX_SCRIPTS:
+            self._scripts.append(call)
+        if ".md" in call.target:
+            self._follow_skill_files(call, call.cwd or self.thread.cwd)
 
     def finish(self) -> None:
         self._end_turn()
@@ -167,6 +165,29 @@ class UseTracker:
             self._facts.uses.append(use.row)
             if use.row.version:
                 self._facts.texts[use.row.version] = use.text.text
+
+    def _unsuccessful(self, call: Call) -> None:
+        self._just_stopped = call.outcome is Outcome.REJECTED
+        self._stopped |= self._just_stopped
+        problem = self._calls.problem_of(call, self.thread, self._active)
+        if self._active:
+            self._active.troubled |= call.outcome in (Outcome.FAILED, Outcome.REFUSED)
+        if self._uses:
+            self._follow(call, problem)
+        if call.tool is Tool.SKILL and problem and problem.kind is Kind.FAILED_LOAD:
+            self._failed_load(call, problem.subject)
+
+    def _follow(self, call: Call, problem: Problem | None) -> None:
+        use, thread = self._active, self.thread
+        self._calls.follow(Step(call, call.cwd or thread.cwd, self._tokens, problem))
+        if use:
+            use.row.calls += 1
+        if problem:
+            self._calls.open_incident(
+                thread.session, use, self._late, self._uses, self._turn, self._prompt
+            )
+        elif use and call.tool is SHELL and call.outcome is OK:
+            use.worked.update(_programs(call.target))
 
     def _end_turn(self) -> None:
         if self._scripts and (steps := steps_of(call.target for call in self._scripts)):
@@ -274,3 +295,7 @@ class UseTracker:
             if use.turn == self._turn or not use.worked:
                 self._uses.remove(use)
                 self._active = None if self._active is use else self._active
+
+
+def _programs(script: str) -> list[str]:
+    return [ran.program for ran in commands(script)] if len(script) < _LONGEST_PLAIN_CALL else []

@@ -8,7 +8,8 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from itertools import islice
+from datetime import UTC, datetime
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,8 +23,8 @@ MAX_LINE_BYTES = 48 * 2**20
 MAX_DOCUMENT_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
 
-_BLOCK_BYTES = 96 * 2**10
-_NOT_DECODED = (ValueError, RecursionError, msgspec.MsgspecError)
+_BLOCK_BYTES = 512 * 2**10
+NOT_DECODED = (ValueError, RecursionError, msgspec.MsgspecError)
 _MAX_REPAIRS = 50
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _RECORD_START = re.compile(r'(?<![:,\[\\ ])\{"')
@@ -39,6 +40,11 @@ def read_records(path: str, shape: type[T], log: ReadLog) -> Iterator[T]:
 
     A last line that is still being written is left for the next read.
     """
+    return chain.from_iterable(read_batches(path, shape, log))
+
+
+def read_batches(path: str, shape: type[T], log: ReadLog) -> Iterator[list[T]]:
+    """The same records, in runs of up to a block's worth."""
     decoder = _decoder(shape)
     # Counting lines takes a tenth of the time, so only a bad line starts a second pass for that.
     recount = _blocks(path)
@@ -46,22 +52,22 @@ def read_records(path: str, shape: type[T], log: ReadLog) -> Iterator[T]:
     for position, block in enumerate(_blocks(path)):
         try:
             records = decoder.decode_lines(block)
-        except _NOT_DECODED:
-            records, bad_lines = _line_by_line(block, shape)
+        except NOT_DECODED:
+            records, bad_lines = _line_by_line(bytes(block), shape)
             if bad_lines:
                 skipped = islice(recount, position - counted)
-                lines_before += sum(earlier.count(b"\n") for earlier in skipped)
+                lines_before += sum(bytes(earlier).count(b"\n") for earlier in skipped)
                 counted = position
                 log.bad_lines += [lines_before + number for number in bad_lines]
         log.records += len(records)
-        yield from records
+        yield records
 
 
 def decode_leniently(data: str | bytes | msgspec.Raw, shape: type[T]) -> T:
     """JSON as a `shape`. A field that does not fit, or all of them, keeps its default."""
     try:
         return _decoder(shape).decode(data)
-    except _NOT_DECODED:
+    except NOT_DECODED:
         raw = data.encode(errors="replace") if isinstance(data, str) else bytes(data)
         records, _ = _salvage(raw, shape)
         return records[0] if records else shape()
@@ -72,16 +78,20 @@ def read_document(path: str, shape: type[T]) -> T:
     data = read_bytes(path, MAX_DOCUMENT_BYTES)
     try:
         return msgspec.json.decode(data, type=shape)
-    except _NOT_DECODED:
+    except NOT_DECODED:
         records, is_whole = _salvage(decode_text(data).encode(), shape)
     if not records or not is_whole:
         raise OSError(0, "not a whole JSON object")
     return records[0]
 
 
-def seconds(timestamp: str | None, fallback: float) -> float:
-    when = parse_instant(timestamp) if timestamp else None
-    return when.timestamp() if when and 1970 < when.year < 9000 else fallback
+def seconds(timestamp: datetime | str | None, fallback: float) -> float:
+    """Unix time, or `fallback` for what no clock would have shown. No zone means UTC."""
+    when = parse_instant(timestamp) if isinstance(timestamp, str) else timestamp
+    if when is None:
+        return fallback
+    found = (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
+    return found if 1e8 < found < 1e11 else fallback
 
 
 def _decoder(shape: type[T]) -> msgspec.json.Decoder[T]:
@@ -90,7 +100,7 @@ def _decoder(shape: type[T]) -> msgspec.json.Decoder[T]:
     return _DECODERS[shape]
 
 
-def _blocks(path: str) -> Iterator[bytes]:
+def _blocks(path: str) -> Iterator[bytes | memoryview]:
     """The file as runs of whole lines, which decode faster than single ones."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         os.listdir(path)  # raises, with the reason
@@ -99,18 +109,41 @@ def _blocks(path: str) -> Iterator[bytes]:
         file = io.BufferedReader(_Unpacked(raw) if path.endswith(".zst") else raw)
         if encoding := wide_encoding(file.peek(4)[:4]):
             text = io.TextIOWrapper(file, encoding, "replace")
-            while wide_line := text.readline(MAX_LINE_BYTES):
-                yield wide_line.encode()
-            return
-        while block := file.read(_BLOCK_BYTES):
-            rest = b"" if block.endswith(b"\n") else file.readline(MAX_LINE_BYTES)
-            if len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
-                while rest and not rest.endswith(b"\n"):
-                    rest = file.readline(_BLOCK_BYTES)
-                block, rest = block[: block.rfind(b"\n") + 1], b"too long\n"
-            block += rest
-            del rest  # a long line is held once, not twice, while it is decoded
-            yield block
+            yield from _whole_lines(iter(lambda: text.read(_BLOCK_BYTES).encode(), b""))
+        else:
+            yield from _whole_lines(iter(lambda: file.read(_BLOCK_BYTES), b""))
+
+
+def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes | memoryview]:
+    """Only a line that spans two chunks is copied."""
+    pieces: list[bytes] = []
+    size = 0
+    for chunk in chunks:
+        start = 0
+        if pieces:
+            start = chunk.find(b"\n") + 1 or len(chunk)
+            size += start
+            pieces.append(chunk[:start])
+            is_whole = pieces[-1].endswith(b"\n")
+            if size > MAX_LINE_BYTES:
+                pieces = [b"too long\n" if is_whole else b""]
+            if not is_whole:
+                continue
+            yield _emptied(pieces)
+        end = chunk.rfind(b"\n") + 1
+        if end > start:
+            yield memoryview(chunk)[start:end]
+        if size := len(chunk) - end:
+            pieces.append(chunk[end:])
+    if pieces:
+        yield _emptied(pieces)
+
+
+def _emptied(pieces: list[bytes]) -> bytes:
+    """The pieces as one, so that a long line is held once while it is decoded."""
+    line = b"".join(pieces)
+    pieces.clear()
+    return line
 
 
 def _line_by_line(block: bytes, shape: type[T]) -> tuple[list[T], list[int]]:
@@ -120,7 +153,7 @@ def _line_by_line(block: bytes, shape: type[T]) -> tuple[list[T], list[int]]:
     for number, line in enumerate(io.BytesIO(block), 1):
         try:
             records.append(_decoder(shape).decode(line))
-        except _NOT_DECODED:
+        except NOT_DECODED:
             saved, is_whole = _salvage(line, shape)
             records += saved
             if not is_whole and line.endswith(b"\n"):
@@ -171,7 +204,7 @@ def _salvage(line: bytes, shape: type[T]) -> tuple[list[T], bool]:
                 return records, False
             records.append(_convert(value, shape))
             position = len(text) - len(text[position:].lstrip("\ufeff \t\r"))
-        except _NOT_DECODED:
+        except NOT_DECODED:
             is_whole = False
             start = _RECORD_START.search(text, position + 1)
             position = start.start() if start else len(text)

@@ -90,7 +90,11 @@ class Outcome(StrEnum):
     ABORTED = "aborted"  # cut off, cancelled, or still running
 
 
-class Call(Struct):
+# For code that runs at every call: in Python 3.11, looking up an enum's member is slow.
+OK, SHELL, OTHER = Outcome.OK, Tool.SHELL, Tool.OTHER
+
+
+class Call(Struct, gc=False):
     """A tool call, sent when its result is known."""
 
     id: str
@@ -100,7 +104,7 @@ class Call(Struct):
     target: str  # the command, path, URL or skill name; several paths go one to a line
     outcome: Outcome
     # Without the host's wrapping, exit code line or line numbers. Of the calls that worked, only
-    # commands and reads of Markdown need it.
+    # commands and reads of Markdown need it, from the first load or mention of a SKILL.md on.
     output: str = ""
     exit_code: int | None = None
     cwd: str = ""  # only if it differs from the thread's

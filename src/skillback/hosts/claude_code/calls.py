@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 
+from msgspec.json import Decoder
+
 from skillback.hosts.claude_code.records import Block, Input, Output, Record
 from skillback.hosts.content import text_of
-from skillback.hosts.lines import decode_leniently
-from skillback.model.events import Call, Outcome, Tool
+from skillback.hosts.lines import NOT_DECODED, decode_leniently
+from skillback.model.events import OK, OTHER, SHELL, Call, Outcome, Tool
 
 _TOOLS = {
     "Bash": Tool.SHELL,
@@ -23,6 +25,9 @@ _TOOLS = {
     "AskUserQuestion": Tool.ASK,
     "Skill": Tool.SKILL,
 }
+
+_decode_input = Decoder(Input).decode
+_decode_text = Decoder(str).decode
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,10})\n?")
 _LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
@@ -41,26 +46,35 @@ _PLUGIN_HOOK = re.compile(
 _REASON = re.compile(r"(?:the user said|reason for the rejection):\s*(.+)", re.DOTALL)
 
 
-def make_call(request: Block, result: Block, record: Record, at: float) -> Call:
+def make_call(request: Block, result: Block, record: Record, at: float, in_full: bool) -> Call:
+    """Without `in_full`, a call that worked gets no output."""
     name = request.name or ""
-    tool = _TOOLS.get(name, Tool.OTHER)
-    given = decode_leniently(request.input, Input)
-    if tool is Tool.SKILL:
+    try:
+        given = _decode_input(request.input)
+    except NOT_DECODED:
+        given = decode_leniently(request.input, Input)
+    if name == "Skill":
         target = (given.skill or given.command or "").lstrip("/")
     else:
         target = given.command or given.file_path or given.notebook_path or given.url or ""
-    call = Call(request.id or "", at, name, tool, target, Outcome.OK)
-    is_markdown = tool is Tool.READ and target.endswith(".md")
-    if result.is_error or is_markdown or tool is Tool.SHELL:
-        call.output = text_of(decode_leniently(b'{"content":%b}' % result.content, Output).content)
+    call = Call(request.id or "", at, name, _TOOLS.get(name, OTHER), target, OK)
     if result.is_error:
-        call.arguments = decode_leniently(request.input, dict)
+        call.output, call.arguments = _output(result), decode_leniently(request.input, dict)
         _explain_error(call, record.tool_denial_kind)
-    elif is_markdown:
-        shown = call.output.partition("\n\n<system-reminder>")[0]
+    elif in_full and call.tool is SHELL:
+        call.output = _output(result)
+    elif in_full and name == "Read" and target.endswith(".md"):
+        shown = _output(result).partition("\n\n<system-reminder>")[0]
         call.output, lines = _LINE_NUMBER.subn("", shown)
         call.partial = not lines or (given.offset or 0) > 1 or lines == given.limit
     return call
+
+
+def _output(result: Block) -> str:
+    try:
+        return _decode_text(result.content)
+    except NOT_DECODED:
+        return text_of(decode_leniently(b'{"content":%b}' % result.content, Output).content)
 
 
 def rejection_reason(call: Call, record: Record) -> str:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from itertools import chain, islice
 
 from skillback.common.home import slashed
 from skillback.hosts.claude_code.calls import make_call, rejection_reason
 from skillback.hosts.claude_code.records import Block, Input, Launch, Message, Record
 from skillback.hosts.content import text_of
-from skillback.hosts.lines import decode_leniently, read_records
+from skillback.hosts.lines import decode_leniently, read_batches, seconds
 from skillback.hosts.protocol import ReadLog
 from skillback.model.events import (
+    Call,
     Event,
     Fork,
     Interrupt,
@@ -22,7 +23,6 @@ from skillback.model.events import (
     Prompt,
     Reply,
     Thread,
-    Tool,
     Trigger,
     Usage,
     Voice,
@@ -33,7 +33,6 @@ _BOOKKEEPING = frozenset(
     {"attachment", "system", "summary", "file-history-snapshot", "queue-operation", "progress"}
     | {"mode", "permission-mode", "ai-title", "custom-title", "last-prompt", "agent-name"}
 )
-_EVENTS_HELD = 8
 _BASE = "Base directory for this skill: "
 _ALREADY_LOADED = re.compile(r"Skill /\S+ is already loaded")
 _COMMAND_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
@@ -53,78 +52,82 @@ _NOT_HUMAN = (
 
 
 def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
-    reader = _Reader(path)
-    events = reader.events
-    seen: set[int] = set()
-    bookkeeping = 0
-    for record in read_records(path, Record, log):
-        if log.created is None and record.timestamp:
-            log.created = _seconds(record.timestamp, 0)
-        kind, message = record.type, record.message
-        if kind == "assistant" or kind == "user":
-            if message is None or message.content is None:
-                continue
-        elif not (record.content if kind == "system" else _is_queued(record)):
-            bookkeeping += kind in _BOOKKEEPING
-            continue
-        if record.uuid:
-            # Some files repeat hundreds of their own records.
-            if (mark := hash(record.uuid)) in seen:
-                continue
-            seen.add(mark)
-        reader.take(record)
-        if len(events) > _EVENTS_HELD:
-            yield from events
-            events.clear()
-    log.recognised += bookkeeping + reader.count
-    reader.flush()
-    yield from events
-
-
-def _is_queued(record: Record) -> bool:
-    return record.attachment is not None and record.attachment.type == "queued_command"
+    return chain.from_iterable(_Reader(path, log).batches())
 
 
 class _Reader:
-    def __init__(self, path: str) -> None:
-        self.events: list[Event] = []
+    """`_take`, `_assistant` and `_result` run for nearly every record, and set a scan's speed."""
+
+    def __init__(self, path: str, log: ReadLog) -> None:
+        self._events: list[Event] = []
+        self._path = path
+        self._log = log
         self._stem = os.path.basename(path).removesuffix(".jsonl")
-        self._at = os.path.getmtime(path)
+        self._at = 0.0
         self._place: tuple[object, ...] = ()
         self._thread = Thread("", 0)
         self._origins: set[str] = set()
+        self._seen: set[int] = set()
         self._requests: dict[str | None, Block] = {}
         self._loads: dict[str, Load] = {}  # launched, and waiting for their body
         self._typed: Load | None = None  # a `/name`, which is a use only if a body follows
         self._usage: Usage | None = None
-        self.count = 0
+        self._has_skill = False  # one may be in use by now
+        self._count = 0
 
-    def take(self, record: Record) -> None:
-        self.count += 1
-        if record.timestamp:
-            self._at = _seconds(record.timestamp, self._at)
-        place = (
-            record.session_id,
-            record.is_sidechain,
-            record.cwd,
-            record.git_branch,
-            record.first_session_id,
-        )
-        if place != self._place or record.forked_from:
-            self._place = place
-            self._follow_thread(record)
-        if record.type == "assistant" and record.message:
-            self._assistant(record, record.message)
-        elif record.type == "user" and record.message:
-            self._user(record, record.message)
-        elif record.type == "system":
-            self._system(record.content or "")
-        elif (queued := record.attachment) and queued.command_mode in (None, "prompt"):
-            by_person = queued.origin is None or queued.origin.kind == "human"
-            if by_person and not record.is_meta:
-                self._prompt(record, text_of(queued.prompt), Voice.QUEUED)
+    def batches(self) -> Iterator[list[Event]]:
+        self._at = os.path.getmtime(self._path)
+        for records in read_batches(self._path, Record, self._log):
+            if self._log.created is None:
+                stamps = (record.timestamp for record in records if record.timestamp)
+                self._log.created = next((seconds(stamp, 0) for stamp in stamps), None)
+            self._take(records)
+            # A call that is still waiting would keep its whole block of the file in memory.
+            for request in islice(reversed(self._requests.values()), len(records)):
+                request.input = request.input.copy()
+            yield self._events
+            self._events = []
+        self._log.recognised += self._count
+        self._flush()
+        yield self._events
 
-    def flush(self) -> None:
+    def _take(self, records: list[Record]) -> None:
+        seen = self._seen
+        for record in records:
+            kind, message = record.type, record.message
+            if kind == "assistant" or kind == "user":
+                if message is None or message.content is None:
+                    continue
+            elif not (record.content if kind == "system" else _is_queued(record)):
+                self._log.recognised += kind in _BOOKKEEPING
+                continue
+            if record.uuid:
+                # Some files repeat hundreds of their own records.
+                if (mark := hash(record.uuid)) in seen:
+                    continue
+                seen.add(mark)
+            self._count += 1
+            self._at = seconds(record.timestamp, self._at)
+            place = (
+                record.session_id,
+                record.is_sidechain,
+                record.cwd,
+                record.git_branch,
+                record.first_session_id,
+            )
+            if place != self._place or record.forked_from:
+                self._place = place
+                self._follow_thread(record)
+            if kind == "assistant" and message:
+                self._assistant(record, message)
+            elif kind == "user" and message:
+                self._user(record, message)
+            elif kind == "system":
+                self._system(record.content or "")
+            else:
+                self._queued(record)
+
+    def _flush(self) -> None:
         self._send_usage()
         self._send_loads()
 
@@ -132,17 +135,17 @@ class _Reader:
         origin = record.forked_from.session_id if record.forked_from else record.first_session_id
         if origin and origin != record.session_id and origin not in self._origins:
             self._origins.add(origin)
-            self.events.append(Fork(origin))
+            self._events.append(Fork(origin))
         is_agent = record.is_sidechain or self._stem.startswith("agent-")
         agent = (record.agent_id or self._stem.removeprefix("agent-")) if is_agent else ""
         if agent != self._thread.agent:
-            self.flush()
+            self._flush()
         session = record.session_id or self._thread.session or self._stem
         cwd = record.cwd or self._thread.cwd
         thread = Thread(session, self._thread.at, agent, cwd, record.git_branch or "")
         if thread != self._thread:
             thread.at, self._thread = self._at, thread
-            self.events.append(thread)
+            self._events.append(thread)
 
     def _assistant(self, record: Record, message: Message) -> None:
         if self._loads:
@@ -154,7 +157,7 @@ class _Reader:
         if (tokens := message.usage) and message.model != "<synthetic>":
             reply_id = message.id or self._id(record)
             if self._usage and self._usage.id != reply_id:
-                self._send_usage()
+                self._events.append(self._usage)
             self._usage = Usage(
                 reply_id,
                 self._at,
@@ -164,17 +167,18 @@ class _Reader:
                 tokens.cache_read_input_tokens or 0,
                 tokens.cache_creation_input_tokens or 0,
             )
-        for block in _blocks(message):
+        content = message.content
+        for block in content if type(content) is list else _as_blocks(content):
             if block.type == "tool_use":
-                block.input = block.input.copy()  # or it would keep its whole buffer alive
                 self._requests[block.id] = block
             elif block.type == "text" and block.text:
-                self.events.append(Reply(block.text))
+                self._events.append(Reply(block.text))
 
     def _user(self, record: Record, message: Message) -> None:
         texts: list[str] = []
         has_result = False
-        for block in _blocks(message):
+        content = message.content
+        for block in content if type(content) is list else _as_blocks(content):
             if block.type == "tool_result":
                 has_result = True
                 self._result(record, block)
@@ -184,7 +188,7 @@ class _Reader:
             return
         if texts[0].startswith("[Request interrupted by user"):
             self._send_loads()
-            self.events.append(Interrupt())
+            self._events.append(Interrupt())
         elif texts[0].lstrip().startswith("<command-"):
             self._command(record, texts[0])
             if texts[-1].startswith(_BASE):
@@ -198,17 +202,26 @@ class _Reader:
         request = self._requests.pop(result.tool_use_id, None)
         if request is None:
             return
-        call = make_call(request, result, record, self._at)
-        if call.tool is not Tool.SKILL or call.outcome is not Outcome.OK:
-            self.events.append(call)
+        call = make_call(request, result, record, self._at, self._has_skill)
+        if not self._has_skill and "skill.md" in call.target.lower():
+            self._has_skill = True
+            call = make_call(request, result, record, self._at, True)
+        if result.is_error:
+            self._events.append(call)
             if call.outcome is Outcome.REJECTED and (reason := rejection_reason(call, record)):
                 self._prompt(record, reason, Voice.REJECTION)
-            return
+        elif request.name == "Skill":
+            self._launch(record, request, call)
+        else:
+            self._events.append(call)
+
+    def _launch(self, record: Record, request: Block, call: Call) -> None:
+        self._has_skill = True
         launch = decode_leniently(record.tool_use_result, Launch)
         if not (name := launch.command_name or call.target):
             return
         if launch.status == "forked" and launch.agent_id:
-            self.events.append(Load(_forked_id(launch.agent_id), self._at, name, Trigger.MODEL))
+            self._events.append(Load(_forked_id(launch.agent_id), self._at, name, Trigger.MODEL))
         else:
             arguments = decode_leniently(request.input, Input).args or ""
             self._loads[call.id] = Load(call.id, self._at, name, Trigger.MODEL, arguments=arguments)
@@ -231,21 +244,28 @@ class _Reader:
             if not self._thread.agent:
                 self._send_usage()
                 typed = f"/{load.name} {load.arguments}".strip()
-                self.events.append(Prompt(load.id, load.at, typed, Voice.COMMAND))
+                self._events.append(Prompt(load.id, load.at, typed, Voice.COMMAND))
             if not has_base and not _ALREADY_LOADED.match(text):
                 return  # a command file, not a skill
-        elif load is None and has_base and self._thread.agent and self.count == 1:
+        elif load is None and has_base and self._thread.agent and self._count == 1:
             load = Load(_forked_id(self._thread.agent), self._at, "", None)
         if load is not None:
             _fill(load, text)
-            self.events.append(load)
+            self._has_skill = True
+            self._events.append(load)
 
     def _system(self, text: str) -> None:
         if notice := _FORKED_LAUNCH.search(text):
             launch = decode_leniently(notice[1], Launch)
             if launch.agent_id and launch.skill_name:
-                use_id = _forked_id(launch.agent_id)
-                self.events.append(Load(use_id, self._at, launch.skill_name, Trigger.USER))
+                use_id, self._has_skill = _forked_id(launch.agent_id), True
+                self._events.append(Load(use_id, self._at, launch.skill_name, Trigger.USER))
+
+    def _queued(self, record: Record) -> None:
+        if (queued := record.attachment) and queued.command_mode in (None, "prompt"):
+            by_person = queued.origin is None or queued.origin.kind == "human"
+            if by_person and not record.is_meta:
+                self._prompt(record, text_of(queued.prompt), Voice.QUEUED)
 
     def _prompt(self, record: Record, text: str, voice: Voice) -> None:
         self._typed = None
@@ -254,30 +274,28 @@ class _Reader:
             return
         if voice is Voice.TYPED and text.startswith(("/", "Implement the following plan:")):
             voice = Voice.COMMAND
-        self.flush()
-        self.events.append(Prompt(self._id(record), self._at, text, voice))
+        self._flush()
+        self._events.append(Prompt(self._id(record), self._at, text, voice))
 
     def _send_loads(self) -> None:
-        self.events.extend(self._loads.values())
+        self._events.extend(self._loads.values())
         self._loads.clear()
 
     def _send_usage(self) -> None:
         if self._usage:
-            self.events.append(self._usage)
+            self._events.append(self._usage)
             self._usage = None
 
     def _id(self, record: Record) -> str:
-        return record.uuid or f"{self._stem}:{self.count}"
+        return record.uuid or f"{self._stem}:{self._count}"
 
 
-def _seconds(when: datetime, fallback: float) -> float:
-    seconds = (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
-    return seconds if 1e8 < seconds < 1e11 else fallback
+def _is_queued(record: Record) -> bool:
+    return record.attachment is not None and record.attachment.type == "queued_command"
 
 
-def _blocks(message: Message) -> list[Block]:
-    content = message.content
-    return content if isinstance(content, list) else [Block("text", content)]
+def _as_blocks(content: object) -> list[Block]:
+    return [Block("text", content)] if isinstance(content, str) else []
 
 
 def _forked_id(agent: str) -> str:
