@@ -12,8 +12,9 @@ import pytest
 from skillback.cli.approval import deliver
 from skillback.common import clock
 from skillback.common.errors import SkillbackError
-from skillback.publish import gh, outbox, send, tokens
+from skillback.publish import gate, gh, outbox, send, tokens
 from skillback.publish.draft import make_draft
+from skillback.publish.earlier import prepare
 from support.home import DATA
 
 BODY = 'Line 6 passes `--fast`, which is gone.\n\n    naïve 日本語 $(id) "quoted" %s'
@@ -97,8 +98,16 @@ def test_a_selection_sends_only_those_and_spends_the_token(github):
         approve(token, *batch, chosen=[1])
 
 
+def test_a_policy_sends_only_under_proceed_and_only_what_needs_no_person(github):
+    proven = make_draft("acme/skills", "Proven", BODY, ["b"], needs_a_person=False)
+    drafts = prepare([draft(), proven])
+    assert not [*gate.by_policy(drafts, "ask"), *gate.by_policy(drafts, "batch-confirm")]
+    (receipt,) = gate.by_policy(drafts, "proceed")
+    assert [issue["title"] for issue in github.issues] == [receipt.draft.title] == ["Proven"]
+
+
 def test_two_runs_at_once_file_one_issue(github):
-    prepared = send.prepare([draft()])
+    prepared = prepare([draft()])
     with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(lambda _: list(send.send(prepared, "terminal")), range(2)))
     assert len(github.writes) == 1
@@ -138,7 +147,7 @@ def test_without_a_login_nothing_is_offered(github, home, monkeypatch, unset, to
 
 
 def test_issues_switched_off_before_or_after_the_preview(github):
-    prepared = send.prepare([draft()])
+    prepared = prepare([draft()])
     github.has_issues = False
     with pytest.raises(SkillbackError, match="acme/skills has issues switched off"):
         offer(draft())
@@ -165,7 +174,7 @@ def test_a_failure_is_not_retried_keeps_the_draft_and_spends_nothing(github, hom
 
 
 def test_a_time_out_that_worked_is_seen_at_once(github, monkeypatch):
-    prepared = send.prepare([draft()])
+    prepared = prepare([draft()])
     monkeypatch.setattr(gh, "TIMEOUT_SECONDS", 2)
     github.fail("IssueCreate", "hang", works=True)
     (receipt,) = send.send(prepared, "terminal")

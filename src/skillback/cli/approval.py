@@ -1,4 +1,4 @@
-"""The one gate before anything is sent: show the exact text, then ask or hand out a token."""
+"""The one approval before anything is sent: show the exact text, then ask or hand out a token."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from skillback.cli.output import Styled, say
 from skillback.common.clock import rfc3339
 from skillback.common.errors import SkillbackError
 from skillback.common.text import one_line
-from skillback.publish import gh, send, tokens
-from skillback.publish.draft import Draft, revised
-from skillback.publish.send import Receipt
+from skillback.publish import earlier, gh, tokens
+from skillback.publish.draft import Draft, Receipt, revised
+from skillback.publish.gate import by_answer, by_token
 
 approve_option = click.option(
     "--approve",
@@ -73,19 +73,14 @@ def deliver(
         tokens.look_up(token, purpose)  # so that a bad token costs no request
     delivery = Delivery(prepared(drafts, as_json=as_json))
     if token is not None:
-        receipts = tokens.redeem(token, purpose, delivery.drafts, chosen)
-    elif all(draft.arrived for draft in delivery.drafts):
-        receipts = send.send(delivery.drafts, "terminal")
-    elif as_json or not prompts.can_ask():
+        receipts = by_token(delivery.drafts, token, purpose, chosen)
+    elif (as_json or not prompts.can_ask()) and not all(d.arrived for d in delivery.drafts):
         delivery.token, delivery.expires = tokens.issue(purpose, delivery.drafts, context)
         if not as_json:
             _offer_token(delivery, again)
         return delivery
     else:
-        choose = _ask_each if gate == "ask" else _ask_once
-        arrived = [draft for draft in delivery.drafts if draft.arrived]
-        approved = choose([draft for draft in delivery.drafts if not draft.arrived])
-        receipts = send.send(arrived + approved, "terminal")
+        receipts = by_answer(delivery.drafts, _ask_each if gate == "ask" else _ask_once)
     delivery.receipts = announce(receipts, as_json=as_json)
     if not delivery.receipts:
         say("Nothing was sent.", err=True)
@@ -94,14 +89,12 @@ def deliver(
 
 def prepared(drafts: Sequence[Draft], *, as_json: bool) -> list[Draft]:
     """For a command that has other questions to ask first. `deliver` takes these as they are."""
-    if all(draft.is_prepared for draft in drafts):
-        return list(drafts)
     try:
-        return send.prepare(drafts)
-    except SkillbackError as error:
-        if isinstance(error, gh.NoGh) and not as_json:
+        return earlier.prepare(drafts)
+    except gh.NoGh:
+        if not as_json:
             preview(drafts)
-        raise send.kept(drafts, error) from error
+        raise
 
 
 def announce(receipts: Iterable[Receipt], *, as_json: bool) -> list[Receipt]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -28,9 +28,11 @@ from skillback.features.triage.batch import (
 )
 from skillback.features.triage.destination import Destination, destination
 from skillback.index.copy import index_copy
-from skillback.publish import gh, send, tokens
-from skillback.publish.draft import Draft, github_host
+from skillback.publish import gh, tokens
+from skillback.publish.draft import github_host
+from skillback.publish.gate import by_policy
 from skillback.publish.policy import filing_gate, load_policy
+from skillback.publish.policy_file import Gate
 
 if TYPE_CHECKING:
     from skillback.diagnosis.scope import Scope
@@ -136,15 +138,13 @@ def _decide(batch: Batch, scope: Scope, target: Destination, as_json: bool) -> D
     question = f"Mark {count(len(batch.discards), 'session')} as processed?"
     if gate == "proceed" or (batch.discards and can_ask and prompts.confirm(question)):
         batch.record_discards()
-    unasked = []
+    unasked = approval.announce(by_policy(batch.drafts, gate), as_json=as_json)
+    batch.note_filed(unasked)
     if gate == "proceed":
-        proven = [i.draft for i in batch.to_file if i.draft and not i.needs_a_person]
-        unasked = approval.announce(send.send(proven, "policy"), as_json=as_json)
-        _note(batch, unasked)
         batch.record_outcomes(rest_declined=False)
     delivery = Delivery([])
     context: dict[str, Any] = msgspec.to_builtins(batch.pin)
-    if drafts := _drafts(batch):
+    if drafts := batch.drafts:
         delivery = approval.deliver(
             drafts,
             purpose=_PURPOSE,
@@ -155,7 +155,7 @@ def _decide(batch: Batch, scope: Scope, target: Destination, as_json: bool) -> D
         )
     elif batch.discards and not can_ask:
         delivery.token, delivery.expires = tokens.issue(_PURPOSE, [], context)
-    _note(batch, delivery.receipts)
+    batch.note_filed(delivery.receipts)
     # Until a token comes back the batch stays whole, so an agent can still add lessons to it.
     if not delivery.token:
         batch.record_outcomes(rest_declined=bool(target.repo))
@@ -166,7 +166,7 @@ def _decide(batch: Batch, scope: Scope, target: Destination, as_json: bool) -> D
 def _redeem(
     batch: Batch, target: Destination, token: str, select: str | None, as_json: bool
 ) -> Delivery:
-    drafts = _drafts(batch)
+    drafts = batch.drafts
     offered = len(tokens.look_up(token, _PURPOSE).items)
     if offered > 1 and (select or "all").strip().lower() == "all" and _gate(target) == "ask":
         raise click.UsageError("Your policy asks about each issue, so name them: --select 1,3.")
@@ -177,13 +177,13 @@ def _redeem(
     delivery = approval.deliver(
         drafts, purpose=_PURPOSE, again="", token=token, as_json=as_json, chosen=chosen
     )
-    _note(batch, delivery.receipts)
+    batch.note_filed(delivery.receipts)
     batch.record_discards()
     batch.record_outcomes(rest_declined=bool(target.repo))
     return delivery
 
 
-def _gate(target: Destination) -> str:
+def _gate(target: Destination) -> Gate:
     policy = load_policy(project_root(os.getcwd()), output.warn)
     if not target.repo:
         return "batch-confirm"
@@ -192,19 +192,9 @@ def _gate(target: Destination) -> str:
 
 def _prepare(batch: Batch, repo: str, as_json: bool) -> None:
     """Whatever would stop the filing stops the command now, before any question."""
-    drafts = approval.prepared(_drafts(batch), as_json=as_json)
+    drafts = approval.prepared(batch.drafts, as_json=as_json)
     for lesson, draft in zip(batch.to_file, drafts, strict=True):
         lesson.draft = draft
     if repo and not drafts:
         with suppress(gh.NoGh):
             gh.require_login(github_host())
-
-
-def _drafts(batch: Batch) -> list[Draft]:
-    return [lesson.draft for lesson in batch.to_file if lesson.draft]
-
-
-def _note(batch: Batch, receipts: Iterable[send.Receipt]) -> None:
-    urls = {receipt.draft.marks: receipt.url for receipt in receipts}
-    for lesson in batch.to_file:
-        lesson.url = urls.get(lesson.draft.marks, "") if lesson.draft else ""

@@ -1,1 +1,1 @@
-"""The only code that sends anything."""
+"""The only code that sends anything: issues through `gate`, and exports through `otlp`."""

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from urllib.parse import quote, urlencode
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError
@@ -48,7 +49,7 @@ class Earlier(Struct, frozen=True):
 
 
 class Draft(Struct, frozen=True, kw_only=True):
-    """Make one with `make_draft`. `send.prepare` fills in the last three fields."""
+    """Make one with `make_draft`. `earlier.prepare` fills in the last three fields."""
 
     host: str
     repo: str
@@ -57,6 +58,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     marks: tuple[str, ...]
     label: Label = ""
     covers: tuple[str, ...] = ()  # stays here: kept with the record of the sending
+    needs_a_person: bool = True  # so no policy can send it
     earlier: Earlier | None = None  # so the body goes there, as a comment
     arrived: str = ""  # its address, if an attempt that seemed to fail did arrive
     records_seen: int = -1
@@ -84,6 +86,20 @@ class Draft(Struct, frozen=True, kw_only=True):
         }
 
 
+class Receipt(Struct, frozen=True):
+    draft: Draft
+    url: str
+    label_missing: bool = False
+    already_there: bool = False  # from an earlier attempt, so nothing was sent now
+
+    @property
+    def is_comment(self) -> bool:
+        return "#issuecomment" in self.url or self.draft.earlier is not None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"url": self.url, "title": self.draft.title, "comment": self.is_comment}
+
+
 def make_draft(
     repo: str,
     title: str,
@@ -92,6 +108,7 @@ def make_draft(
     *,
     label: Label = "",
     covers: Iterable[str] = (),
+    needs_a_person: bool = True,
 ) -> Draft:
     """The text as it can be sent. `keys` are the ids of its findings. Raises Withheld."""
     if label not in LABELS:
@@ -106,13 +123,12 @@ def make_draft(
         marks=marks,
         label=label,
         covers=tuple(covers),
+        needs_a_person=needs_a_person,
     )
 
 
 def revised(draft: Draft, title: str, body: str) -> Draft:
     """The draft after a person's edit, checked like a new one."""
-    from msgspec.structs import replace
-
     title, body = _fit_to_send(title, body, draft.marks)
     return replace(draft, title=title, body=body)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -12,11 +13,14 @@ from msgspec import Struct
 
 from skillback.common.clock import now, rfc3339
 from skillback.common.digest import digest
+from skillback.common.errors import SkillbackError
 from skillback.common.files import unix_newlines, write_atomic
 from skillback.common.folders import data_folder
 from skillback.common.jsonl import append_jsonl, read_jsonl
-from skillback.publish.draft import Draft
+from skillback.publish.draft import Draft, prefilled_link
+from skillback.publish.gh import NoGh
 
+Approver = Literal["terminal", "token", "policy"]
 State = Literal["sending", "sent", "refused"]
 
 
@@ -30,7 +34,7 @@ class Record(Struct, kw_only=True):
     marks: tuple[str, ...]
     body: str  # a hash
     comment_on: int | None
-    approved_by: str  # terminal, token or policy
+    approved_by: Approver
     covers: tuple[str, ...] = ()
     url: str = ""
 
@@ -59,7 +63,15 @@ def records() -> list[Record]:
     return found
 
 
-def record_attempt(draft: Draft, approved_by: str) -> Record:
+def last_record(draft: Draft, among: Sequence[Record]) -> Record | None:
+    return next((record for record in reversed(among) if record.is_for(draft)), None)
+
+
+def sent() -> list[Record]:
+    return [record for record in records() if record.state == "sent"]
+
+
+def record_attempt(draft: Draft, approved_by: Approver) -> Record:
     attempt = Record(
         version=1,
         at=rfc3339(now()),
@@ -79,10 +91,20 @@ def record_end(attempt: Record, state: State, url: str = "") -> None:
     _append(msgspec.structs.replace(attempt, at=rfc3339(now()), state=state, url=url))
 
 
-def keep(draft: Draft) -> str:
-    """Save the draft for a person to file by hand, and return the file's path."""
-    write_atomic(path := _kept_file(draft), f"# {draft.title}\n\n{draft.body}", private=True)
-    return path
+def kept(drafts: Sequence[Draft], error: SkillbackError) -> SkillbackError:
+    """Keep the drafts, and return the error with where they are and how to file them by hand."""
+    lines = [error.way_out] if error.way_out else []
+    for draft in drafts:
+        with suppress(SkillbackError):  # a full disk must not hide the first error
+            write_atomic(
+                path := _kept_file(draft), f"# {draft.title}\n\n{draft.body}", private=True
+            )
+            lines.append(f"The draft is kept in {path}")
+        if isinstance(error, NoGh):
+            link, has_body = prefilled_link(draft)
+            rest = "" if has_body else ", and paste the body, which is too long for a link"
+            lines += [f"To file it yourself, open this{rest}:", link]
+    return type(error)(error.message, "\n".join(lines))
 
 
 def drop(draft: Draft) -> None:

@@ -6,7 +6,7 @@ import hmac
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -18,10 +18,8 @@ from skillback.common import clock
 from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError
 from skillback.common.files import read_bytes, write_atomic
-from skillback.common.locks import FileLock
 from skillback.publish import outbox
 from skillback.publish.draft import Draft
-from skillback.publish.send import Receipt, send
 
 LIFETIME = timedelta(minutes=30)
 _AGAIN = "Nothing was sent. Run the command without --approve to see the text and get a new token."
@@ -73,26 +71,19 @@ def look_up(token: str, purpose: str) -> Approval:
     return saved.approval
 
 
-def redeem(
-    token: str, purpose: str, drafts: Sequence[Draft], chosen: Sequence[int] | None = None
-) -> Iterator[Receipt]:
-    """Send the drafts, or those at the `chosen` positions, if they are what the token was for.
+def check(token: str, purpose: str, drafts: Sequence[Draft]) -> None:
+    """Raises, and voids the token, unless these are the drafts that it was given for."""
+    approved = look_up(token, purpose).items
+    if len(approved) != len(drafts) or not all(map(_is_unchanged, approved, drafts)):
+        spend(token)
+        raise SkillbackError(
+            "the text or its destination has changed since that token was given.", _AGAIN
+        )
 
-    The token is spent by the first delivery, and voided by a change. A failure before that
-    leaves it good for another try.
-    """
-    with FileLock(os.path.join(outbox.folder(), "approve.lock"), 300, private=True):
-        approved = look_up(token, purpose).items
-        if len(approved) != len(drafts) or not all(map(_is_unchanged, approved, drafts)):
-            _spend(token)
-            raise SkillbackError(
-                "the text or its destination has changed since that token was given.", _AGAIN
-            )
-        selection = drafts if chosen is None else [drafts[position] for position in chosen]
-        for receipt in send(selection, "token"):
-            _spend(token)
-            yield receipt
-        _spend(token)
+
+def spend(token: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(_file(token))
 
 
 def void_all() -> None:
@@ -123,11 +114,6 @@ def _folder() -> str:
 
 def _file(token: str) -> str:
     return os.path.join(_folder(), f"{digest(_plain(token), length=32)}.json")
-
-
-def _spend(token: str) -> None:
-    with suppress(FileNotFoundError):
-        os.unlink(_file(token))
 
 
 def _remove_expired() -> None:

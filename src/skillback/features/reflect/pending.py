@@ -111,7 +111,7 @@ def _friction(
     diagnosis: Diagnosis, session: str, config: Config
 ) -> tuple[dict[str, Counter[str]], float]:
     """Signals by distributed skill, and the time of the last. What was sent counts no more."""
-    sent = {key for record in outbox.records() if record.state == "sent" for key in record.covers}
+    sent = {key for record in outbox.sent() for key in record.covers}
     friction: dict[str, Counter[str]] = defaultdict(Counter)
     latest = 0.0
     for subject in subjects.in_session(diagnosis, session, config):

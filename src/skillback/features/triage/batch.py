@@ -28,7 +28,7 @@ from skillback.features.triage.sessions import (
 )
 from skillback.model.findings import Finding, Use
 from skillback.publish import outbox
-from skillback.publish.draft import Withheld, github_host, make_draft
+from skillback.publish.draft import Draft, Receipt, Withheld, github_host, make_draft
 from skillback.stores import waiting
 from skillback.stores.waiting import Entry
 
@@ -96,6 +96,15 @@ class Batch:
     @property
     def remaining(self) -> int:
         return self.queue_length - sum(bool(session.outcome) for session in self.sessions)
+
+    @property
+    def drafts(self) -> list[Draft]:
+        return [lesson.draft for lesson in self.to_file if lesson.draft]
+
+    def note_filed(self, receipts: Iterable[Receipt]) -> None:
+        urls = {receipt.draft.marks: receipt.url for receipt in receipts}
+        for lesson in self.to_file:
+            lesson.url = urls.get(lesson.draft.marks, "") if lesson.draft else ""
 
     def record_discards(self) -> None:
         self._record((session, session.discard) for session in self.discards)
@@ -245,15 +254,21 @@ def _lessons(
 
 def _filed_evidence(repo: str) -> dict[str, str]:
     place = f"{github_host()}/{repo}".lower()
-    sent = (r for r in outbox.records() if r.state == "sent" and r.place == place)
-    return {cover: record.url for record in sent for cover in record.covers}
+    return {cover: r.url for r in outbox.sent() if r.place == place for cover in r.covers}
 
 
 def _draft(lesson: Lesson, repo: str, covers: Iterable[str], warn: Warn) -> None:
     try:
         # Its own marker, since a lesson in a backlog is not a report to the skill's author.
         key = f"lesson {lesson.finding.id}"
-        lesson.draft = make_draft(repo, lesson.title, lesson.body, [key], covers=covers)
+        lesson.draft = make_draft(
+            repo,
+            lesson.title,
+            lesson.body,
+            [key],
+            covers=covers,
+            needs_a_person=lesson.needs_a_person,
+        )
     except Withheld as error:
         warn(f"lesson {lesson.finding.id}: {error.message}")
         lesson.is_withheld = True
