@@ -6,12 +6,16 @@ The names in `__all__` are the public API. Every other module is private and may
 __version__ = "0.1.0"
 
 __all__ = [
+    "Cost",
     "Finding",
+    "Location",
     "Report",
+    "Skill",
     "SkillDetails",
     "SkillbackError",
     "SkillbackWarning",
     "Use",
+    "Version",
     "report",
     "scan",
     "scrub_text",
@@ -21,19 +25,8 @@ __all__ = [
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
-    from skillback.api import (
-        Finding,
-        Report,
-        SkillbackError,
-        SkillbackWarning,
-        SkillDetails,
-        Use,
-        report,
-        scan,
-        scrub_text,
-        show,
-        uses,
-    )
+    from skillback.api import SkillbackError, SkillbackWarning, report, scan, scrub_text, show, uses
+    from skillback.results import Cost, Finding, Location, Report, Skill, SkillDetails, Use, Version
 else:
 
     def __getattr__(name: str) -> object:
@@ -42,4 +35,8 @@ else:
             raise AttributeError(f"module 'skillback' has no attribute {name!r}")
         from importlib import import_module
 
-        return getattr(import_module("skillback.api"), name)
+        results = import_module("skillback.results")
+        return getattr(results if hasattr(results, name) else import_module("skillback.api"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

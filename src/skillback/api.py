@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
+
+import msgspec
 
 from skillback.common.clock import parse_window
 from skillback.common.errors import SkillbackError as SkillbackError
@@ -15,12 +17,15 @@ from skillback.common.home import Home
 from skillback.diagnosis.diagnose import diagnose, update_index
 from skillback.diagnosis.scope import Scope
 from skillback.features.report import details, overview
-from skillback.features.report.details import SkillDetails as SkillDetails
-from skillback.features.report.overview import Report as Report
-from skillback.hosts.registry import PACKAGES
-from skillback.model.findings import Finding as Finding
-from skillback.model.findings import Use as Use
+from skillback.hosts.registry import PACKAGES, host_name
 from skillback.privacy.scrub import scrub_text as scrub_text
+from skillback.results import Report, SkillDetails, Use
+
+_SNAKE_CASE = {
+    "sourceRepo": "source_repo",
+    "proposedFix": "proposed_fix",
+    "proposedEval": "proposed_eval",
+}
 
 
 class SkillbackWarning(UserWarning):
@@ -39,21 +44,26 @@ class Options(TypedDict, total=False):
 
 
 def report(**options: Unpack[Options]) -> Report:
-    """Which skills are used, and what needs fixing."""
+    """Which skills are used, and what needs fixing.
+
+    The options are `since` ("30d"), `now`, `home`, `hosts`, `project` and `demo`, as the flags.
+    """
     with _scope(options) as scope:
-        return overview.report(diagnose(scope, _warn))
+        fields = overview.report(diagnose(scope, _warn)).to_json()
+    return msgspec.convert(_renamed(fields), Report)
 
 
 def show(skill: str, **options: Unpack[Options]) -> SkillDetails:
-    """One skill's findings, leads, versions and uses."""
+    """One skill's findings, leads, versions and uses. The options are those of `report`."""
     with _scope(options) as scope:
-        return details.details(diagnose(scope, _warn), skill, _warn)
+        fields = details.details(diagnose(scope, _warn), skill).to_json()
+    return msgspec.convert(_renamed(fields), SkillDetails)
 
 
 def uses(**options: Unpack[Options]) -> list[Use]:
-    """Every use, oldest first."""
+    """Every use, oldest first. The options are those of `report`."""
     with _scope(options) as scope:
-        return diagnose(scope, _warn).uses
+        return msgspec.convert([use.to_json() for use in diagnose(scope, _warn).uses], list[Use])
 
 
 def scan(**options: Unpack[Options]) -> int:
@@ -62,14 +72,15 @@ def scan(**options: Unpack[Options]) -> int:
         return update_index(scope, _warn).read
 
 
-@contextmanager
-def _scope(options: Options) -> Iterator[Scope]:
+def _scope(options: Options) -> AbstractContextManager[Scope]:
     for name in options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
     now, home, hosts = options.get("now"), options.get("home"), options.get("hosts", ())
-    hosts = (hosts,) if isinstance(hosts, str) else tuple(hosts)
+    hosts = tuple(map(host_name, (hosts,) if isinstance(hosts, str) else hosts))
     for name in set(hosts) - set(PACKAGES):
         raise SkillbackError(f"{name!r} is not a host.", f"Use one of {', '.join(PACKAGES)}.")
+    if home is not None and options.get("demo"):
+        raise SkillbackError("the demo has a home of its own.", "Leave out `home` or `demo`.")
     if home is not None and not os.path.isdir(Home(home).path):
         raise SkillbackError(f"{os.fspath(home)} is not a folder.", "Give the home to read.")
     try:
@@ -78,12 +89,17 @@ def _scope(options: Options) -> Iterator[Scope]:
         raise SkillbackError(str(error)) from error
     scope = Scope(Home(home), window, hosts, os.fspath(options.get("project") or ""))
     if not options.get("demo"):
-        yield scope
-        return
-    from skillback.features.demo.team import demo_home
+        return nullcontext(scope)
+    from skillback.features.demo.home import in_demo_home
 
-    with demo_home(window.now) as folder:
-        yield scope._replace(home=Home(folder), is_demo=True)
+    return in_demo_home(scope)
+
+
+def _renamed(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {
+        kind: [{_SNAKE_CASE.get(k, k): v for k, v in found.items()} for found in fields[kind]]
+        for kind in ("findings", "leads")
+    }
 
 
 def _warn(message: str) -> None:

@@ -184,7 +184,7 @@ def test_bad_lines_are_named_once_and_skipped(home):
 @pytest.mark.parametrize("name", ["", "../deploy", "a/b", "a\nb", "x" * 500])
 def test_a_bad_name_is_refused(home, name):
     result = home.run("feedback", "record", name)
-    assert (result.code, rows(home, FEEDBACK)) == (1, [])
+    assert (result.code, rows(home, FEEDBACK)) == (2, [])
     assert "is not a skill's name" in result.err
 
 

@@ -73,7 +73,7 @@ def test_the_users_overrides_stay_wherever_and_whenever_they_were_made(home):
 def test_personal_skills_are_covered_on_request(home):
     home.skill("mine")
     assert "mine" not in home.run("focus", "deploy", "--json").json["ignored"]
-    assert "mine" in home.run("focus", "deploy", "--all", "--json").json["ignored"]
+    assert "mine" in home.run("focus", "deploy", "--personal", "--json").json["ignored"]
 
 
 @pytest.mark.parametrize("text", ['{"a": 1,}', "[]", '{"skillOverrides": []}'])

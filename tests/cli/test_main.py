@@ -33,7 +33,7 @@ COMMANDS = dict(commands())
 @pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
 def test_each_help_has_an_example_with_flags_that_exist(home, path):
     examples = re.search(r"Examples?:\n(.*?)\n\n", home.run("help", *path).out, re.S)[1]
-    calls = re.findall(r"skillback (?!--)([^|<>\n]+)", examples.replace("\\\n", " "))
+    calls = re.findall(r"skillback (?!--)([^|<>)\n]+)", examples.replace("\\\n", " "))
     assert calls
     for words in map(shlex.split, calls):
         called = tuple(words[:2]) if tuple(words[:2]) in COMMANDS else (words[0],)
@@ -48,7 +48,7 @@ def test_every_command_that_a_person_runs_takes_json():
         for path, command in COMMANDS.items()
         if not any("--json" in option.opts for option in command.params)
     }
-    assert without == {("feedback",), ("ledger",), ("mcp",), ("hook",)}
+    assert without == {("feedback",), ("ledger",), ("mcp",), ("hook",), ("completion",)}
 
 
 @pytest.mark.parametrize(

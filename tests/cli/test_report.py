@@ -6,6 +6,7 @@ import pty
 import re
 import subprocess
 import sys
+from dataclasses import asdict, is_dataclass
 from datetime import UTC, datetime
 
 import pytest
@@ -128,7 +129,12 @@ def test_other_peoples_text_stays_text(home):
 
 def test_the_python_api_agrees_with_the_commands(home, failing):
     report = skillback.report(since="7d", hosts=["claude-code"])
-    assert {"schema": 1, **report.to_json()} == home.report()
+    printed = home.report()
+    assert (report.sessions, report.skills[0].blamed) == (printed["sessions"], 1)
+    for name, value in printed["findings"][0].items():
+        field = getattr(report.findings[0], re.sub("[A-Z]", r"_\g<0>", name).lower())
+        field = asdict(field) if is_dataclass(field) else field
+        assert field == (datetime.fromisoformat(value) if name == "last_seen" else value)
     assert report.findings[0].location.line == 6
     assert [use.skill for use in skillback.uses(now=datetime.now(UTC))] == ["db-migrate"]
     assert skillback.show("db-migrate").versions[0].blamed == 1

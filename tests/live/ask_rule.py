@@ -26,7 +26,7 @@ def main(name, modules):
     stand_in.chmod(0o755)
     os.environ["PATH"] += f":{stand_in.parent}"
     write(HOME / ".bash_profile", f"PATH=$PATH:{stand_in.parent}\n")
-    files = [file["path"] for file in skillback("install", "--yes")["hosts"][0]["files"]]
+    files = [file["file"] for file in skillback("install", "--yes")["hosts"][0]["files"]]
     (ours,) = (Path(path).read_text() for path in files if "skillback-reflect" in path)
     (in_full,) = (line for line in ours.splitlines() if line.endswith(" --approve TOKEN"))
     answer = subprocess.run(in_full, shell=True, capture_output=True, text=True).stderr[:30]

@@ -189,7 +189,7 @@ def main(name, scope, modules):
     installed = skillback("install", "--yes", *(["--project"] if scope == "project" else []))
     assert [found["host"] for found in installed["hosts"]] == [name]
     host.after_install()
-    files = [file["path"] for file in installed["hosts"][0]["files"]]
+    files = [file["file"] for file in installed["hosts"][0]["files"]]
     (ours,) = (Path(path) for path in files if "skillback-reflect" in path)
     (schema,) = (line for line in ours.read_text().splitlines() if line.endswith(" --schema"))
     model.calls += [host.shell(schema), host.load, host.shell(STALE), host.shell(GOOD)]

@@ -14,7 +14,7 @@ def lines(home):
 
 
 def test_an_event_in_full(home):
-    flags = "--event=outcome --status=Aborted --adapter=codex --session=s1 --value=2.0"
+    flags = "--event=outcome --status=Aborted --host=codex --session=s1 --value=2.0"
     more = "--reason=tests-failed --run-id=r1 --repo=shop --now=2026-03-31T14:00:00+02:00"
     result = home.run("event", "--skill=drive", *flags.split(), *more.split())
     assert (result.code, result.out, result.err) == (0, "", "")
@@ -46,7 +46,7 @@ def test_an_event_in_full(home):
         ("--status=failed", "--status"),
         ("--event=signal", "--name"),
         ("--value=nan", "--value"),
-        ("--adapter=vim", "--adapter"),
+        ("--host=vim", "--host"),
         ("--prompt=hello", "--prompt"),
         ("--now=soon", "--now"),
     ],

@@ -40,7 +40,7 @@ def commands(path, event):
 @pytest.mark.parametrize("scope", [[], ["--project"]])
 def test_twice_changes_nothing_and_uninstall_leaves_no_file(home, scope):
     written = home.run("install", *EVERY_HOST, *scope, "--yes", "--json").json["hosts"]
-    paths = [file["path"] for host in written for file in host["files"]]
+    paths = [file["file"] for host in written for file in host["files"]]
     assert len(paths) >= len(PACKAGES) and all(map(os.path.isfile, paths))
     assert all(path.startswith(str(home.project)) == bool(scope) for path in paths)
     installed = tree(home.path)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -15,17 +13,9 @@ from skillback.cli import output, prompts
 from skillback.cli.output import Styled, say
 from skillback.common.clock import rfc3339
 from skillback.common.errors import SkillbackError
-from skillback.common.text import one_line
 from skillback.publish import earlier, gh, tokens
 from skillback.publish.draft import Draft, Receipt, revised
 from skillback.publish.gate import by_answer, by_token
-
-approve_option = click.option(
-    "--approve",
-    "token",
-    metavar="TOKEN",
-    help="Send exactly the text that was shown with this token. Ask the user first.",
-)
 
 
 @dataclass
@@ -46,7 +36,7 @@ class Delivery:
             "status": self.status,
             "drafts": [{"number": n, **d.to_json()} for n, d in enumerate(self.drafts, 1)],
             "token": self.token,
-            "expires": self.expires and rfc3339(self.expires),
+            "expires_at": self.expires and rfc3339(self.expires),
             "sent": [receipt.to_json() for receipt in self.receipts],
         }
 
@@ -155,14 +145,10 @@ def _ask_each(drafts: Sequence[Draft]) -> list[Draft]:
 def _ask(draft: Draft) -> str:
     question = f"Send this {'comment' if draft.earlier else 'issue'} to {draft.repo}?"
     while True:
-        typed = _typed(f"{question} [y]es, [e]dit first, [N]o") or "no"
+        typed = prompts.ask(f"{question} [y]es, [e]dit first, [N]o").lower() or "no"
         for answer in ("yes", "edit", "no"):
             if answer.startswith(typed):
                 return answer
-
-
-def _typed(question: str) -> str:
-    return str(click.prompt(question, default="", show_default=False, err=True)).strip().lower()
 
 
 def _edited(draft: Draft) -> Draft:
@@ -179,43 +165,4 @@ def _ask_once(drafts: Sequence[Draft]) -> list[Draft]:
     preview(drafts, err=True)
     names = [f"{'Comment: ' if draft.earlier else ''}{draft.title}" for draft in drafts]
     question = f"Send which to {', '.join(dict.fromkeys(draft.repo for draft in drafts))}?"
-    return [drafts[position] for position in select(question, names)]
-
-
-def select(question: str, names: Sequence[str]) -> list[int]:
-    """One list, one multi-selection, with nothing ticked. Returns positions."""
-    numbered = [one_line(f"{number}. {name}") for number, name in enumerate(names, 1)]
-    if os.name == "nt" or os.environ.get("TERM", "dumb") != "dumb":
-        return _tick(question, numbered)
-    say("\n" + "\n".join(numbered), err=True)
-    while True:
-        try:
-            return positions(_typed(f"{question} Numbers, all, or [none]") or "none", len(names))
-        except click.BadParameter as error:
-            say(error.message, err=True)
-
-
-def _tick(question: str, names: Sequence[str]) -> list[int]:
-    import questionary
-    from prompt_toolkit.output import create_output
-
-    choices = [questionary.Choice(name, position) for position, name in enumerate(names)]
-    keys = "(space ticks, a ticks all; enter discards the rest)"
-    form = questionary.checkbox(
-        question, choices, instruction=keys, output=create_output(sys.stderr)
-    )
-    try:
-        return sorted(form.unsafe_ask())
-    except EOFError as error:
-        raise click.Abort from error
-
-
-def positions(text: str, total: int) -> list[int]:
-    """`1,3`, `all` or `none`, as positions from 0."""
-    words = text.lower().replace(",", " ").split()
-    if words in (["all"], ["none"]):
-        return list(range(total)) if words == ["all"] else []
-    known = {str(number): number - 1 for number in range(1, total + 1)}
-    if not words or not known.keys() >= set(words):
-        raise click.BadParameter(f"Give numbers from 1 to {total}, all, or none.")
-    return sorted({known[word] for word in words})
+    return [drafts[position] for position in prompts.select(question, names)]

@@ -7,7 +7,7 @@ import os
 import click
 
 from skillback.cli import options
-from skillback.cli.output import Span, Styled, paragraph, print_json, say, table, warn
+from skillback.cli.output import Span, Styled, hint, paragraph, print_json, say, table, warn
 from skillback.common.errors import SkillbackError
 from skillback.common.folders import project_root
 from skillback.common.text import count
@@ -19,7 +19,7 @@ _ROWS = 20
 
 
 @click.command("backlog")
-@click.option("--repo", default="", metavar="OWNER/NAME", help="Default: triage.repo.")
+@options.repo_option("Your backlog. Default: the setting triage.repo.")
 @click.option("--auto", is_flag=True, help=f"Only what a person has labelled {APPROVED}.")
 @click.option("--label", default="", metavar="NAME", help="Only issues with this label.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Select at most N issues.")
@@ -70,7 +70,7 @@ def _print(repo: str, issues: list[Issue], handoff: Handoff, most: int) -> None:
         say()
         table(("Issue", "Wave", "Title", "Notes"), rows[:most], right=(0, 1))
     if len(rows) > most:
-        say(Styled(f"… and {len(rows) - most:,} more; --json has them all.", "dim"))
+        hint(f"… and {len(rows) - most:,} more; --json has them all.")
     if not handoff.auto_ok_only:
         return
     say()

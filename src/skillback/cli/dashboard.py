@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING
 
 import click
 
-from skillback.cli.options import json_option
+from skillback.cli import options
 from skillback.cli.output import paragraph, print_json, say, warn
-from skillback.cli.scope import confined, diagnosis_of, same_scope_flags, scope_options
+from skillback.cli.scope import diagnosis_of, opened, same_scope_flags, unopened_scope_options
 from skillback.common import config
 from skillback.common.errors import SkillbackError
 from skillback.common.files import check_writable, write_atomic
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @click.command("dashboard")
-@partial(scope_options, confine=False)  # the page and the browser are the user's own
+@unopened_scope_options  # the page and the browser are the user's own
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, readable=False, allow_dash=True),
@@ -32,7 +31,7 @@ if TYPE_CHECKING:
 )
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 @click.option("--share", is_flag=True, help="Write a strict page, with no local detail.")
-@json_option
+@options.json_option
 def command(scope: Scope, out: str | None, no_open: bool, share: bool, as_json: bool) -> None:
     """Write one HTML file that shows everything, and open it. It makes no network request.
 
@@ -42,10 +41,9 @@ def command(scope: Scope, out: str | None, no_open: bool, share: bool, as_json: 
     Example:
       skillback dashboard --since 2w --share --out skills.html
     """
-    if as_json and out == "-":
-        raise click.UsageError("--json and `--out -` both need standard output.")
+    options.at_most_one({"--json": as_json, "--out -": out == "-"})
     path = _default_path(scope, share) if out is None else _checked(out)
-    with confined(scope):
+    with opened(scope) as scope:
         html = _html(scope, share)
     if path == "-":
         click.echo(html.encode(), nl=False)
@@ -69,21 +67,18 @@ def _html(scope: Scope, share: bool) -> str:
     from skillback.dashboard.render import render
     from skillback.dashboard.shared import shared_page
 
-    if scope.is_demo:
-        from skillback.features.demo.records import add_records
-
-        add_records(scope.home.path, scope.window.now)
     diagnosis = diagnosis_of(scope)
     if share:
         return render(shared_page(diagnosis, config.load(scope.here, warn)))
     # The page's commands are run from another folder, so a relative home would not be found.
-    given = click.get_current_context().params
-    given["home"] = given["home"] and scope.home.path
-    if scope.project and os.path.isdir(scope.project) and scope.project.startswith("."):
-        given["project"] = os.path.abspath(scope.project)
-    home = f" --home {shlex.quote(given['home'])}" if given["home"] else ""
+    home = None if scope.home.is_own or scope.is_demo else scope.home.path
+    is_relative = scope.project.startswith(".") and os.path.isdir(scope.project)
+    project = os.path.abspath(scope.project) if is_relative else scope.project
+    flags = Flags(
+        same_scope_flags(home=home, project=project), same_scope_flags(["home"], home=home)
+    )
     # Several projects can share one broken file, which is named once.
-    return render(local_page(diagnosis, Flags(same_scope_flags(), home), cache(warn)))
+    return render(local_page(diagnosis, flags, cache(warn)))
 
 
 def _default_path(scope: Scope, share: bool) -> str:

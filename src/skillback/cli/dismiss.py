@@ -6,7 +6,7 @@ import click
 
 from skillback.cli import options
 from skillback.cli.output import paragraph, print_json, warn
-from skillback.cli.scope import diagnosis_of, home_option
+from skillback.cli.scope import diagnosis_of
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 
@@ -14,7 +14,7 @@ from skillback.common.home import Home
 @click.command("dismiss")
 @click.argument("finding_id", metavar="ID")
 @click.option("--undo", is_flag=True, help="Bring a dismissed finding back.")
-@home_option
+@options.home_option
 @options.json_option
 def command(finding_id: str, undo: bool, home: str | None, as_json: bool) -> None:
     """Silence a finding or lead that is wrong. `show` gives its ID.

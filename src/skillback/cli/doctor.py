@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillback.cli import output
-from skillback.cli.options import json_option
+from skillback.cli import options, output
 from skillback.cli.output import Styled, say
-from skillback.cli.scope import ProgressBar, home_option
+from skillback.cli.scope import ProgressBar
 from skillback.common import config
 from skillback.common.clock import local_minute, rfc3339
 from skillback.common.home import Home
@@ -23,8 +22,8 @@ _HEADER = ("Host", "Found", "Read", "Skipped", "Expired", "Uses", "Hooks", "Last
 
 
 @click.command()
-@home_option
-@json_option
+@options.home_option
+@options.json_option
 def command(home: str | None, as_json: bool) -> None:
     """Check each host's transcripts and hooks, the index, the config and gh.
 

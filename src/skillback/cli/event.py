@@ -25,7 +25,7 @@ class _Command(click.Command):
 
 
 @click.command("event", cls=_Command)
-@click.option("--skill", metavar="NAME", help="The skill that is running. Required.")
+@click.option("--skill", type=options.SKILL, help="The skill that is running. Required.")
 @click.option("--event", metavar="KIND", help=f"One of {', '.join(KINDS)}. Required.")
 @click.option("--status", metavar="WORD", help=f"Required for an outcome: {', '.join(STATUSES)}.")
 @click.option("--name", metavar="WORD", help="Required for a signal, such as loop.hit_cap.")
@@ -34,8 +34,8 @@ class _Command(click.Command):
 @click.option("--phase", metavar="WORD", help="The step that it has reached.")
 @click.option("--reason", metavar="WORD", help="Why, as one word such as tests-failed.")
 @click.option("--run-id", metavar="WORD", help="Ties the events of one run together.")
-@click.option("--session", "--session-id", "session_id", metavar="ID", help="Default: unknown.")
-@click.option("--host", "--adapter", "adapter", metavar="HOST", help="Default: claude-code.")
+@click.option("--session", "session_id", metavar="ID", help="Default: unknown.")
+@click.option("--host", "adapter", type=options.HOST, help="Default: claude-code.")
 @click.option("--repo", metavar="NAME", help="A repository's path or name. Only a hash is kept.")
 @options.now_option
 @options.json_option

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillback.cli.options import json_option
+from skillback.cli import options
 from skillback.cli.output import print_json, say, warn
 from skillback.cli.scope import diagnosis_of, scope_options
 from skillback.common import config
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 )
 @click.option("--dry-run", is_flag=True, help="Print exactly what would be sent; send nothing.")
 @scope_options
-@json_option
+@options.json_option
 def command(form: str, dry_run: bool, scope: Scope, as_json: bool) -> None:
     """Export uses and findings, with no prompt, path or value in them.
 
@@ -42,8 +42,7 @@ def command(form: str, dry_run: bool, scope: Scope, as_json: bool) -> None:
     from skillback.features.export import formats
     from skillback.features.export.rows import rows
 
-    if as_json and form != "jsonl":
-        raise click.UsageError(f"Choose one of --json and --format {form}.")
+    options.at_most_one({"--json": as_json, f"--format {form}": form != "jsonl"})
     settings = config.load(scope.here, warn)
     if form == "otlp":
         _export_logs(scope, settings, dry_run)

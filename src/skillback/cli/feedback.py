@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from skillback.analysis.pushback.detect import THRESHOLD, pushback_score
-from skillback.cli import batch, output
-from skillback.cli.options import json_option
+from skillback.cli import batch, options, output
+from skillback.cli.inputs import read_input
 from skillback.cli.scope import HostChoice, diagnosis_of, scope_options
 from skillback.common.errors import SkillbackError
-from skillback.common.files import decode
 from skillback.stores.learning.feedback import SENTIMENTS
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("skill")
+@click.argument("skill", type=options.SKILL)
 @click.option("--signal", default="", metavar="TEXT", help='The complaint in brief: "wrong env".')
 @click.option("--user-text", default="", metavar="TEXT", help="What the user said.")
 @click.option("--context", default="", metavar="TEXT", help="What the agent had done.")
@@ -56,7 +55,7 @@ def command() -> None:
     metavar="[FIX]",
     help="Also add an E-NN entry to session-learnings.md, which is meant to be committed.",
 )
-@json_option
+@options.json_option
 def record(skill: str, host: str | None, as_json: bool, **fields: Any) -> None:
     """Record pushback on SKILL in this project. The text is scrubbed first.
 
@@ -68,9 +67,11 @@ def record(skill: str, host: str | None, as_json: bool, **fields: Any) -> None:
         --user-text "No, staging first" --context "Deployed to production"
     """
     from skillback.common.folders import project_root
-    from skillback.features.adapt.feedback import record
+    from skillback.features.adapt.feedback import checked_name, record
     from skillback.stores.learning.folder import Learning
 
+    with options.checking("SKILL"):
+        checked_name(skill)
     done = record(os.getcwd(), skill, host=host or "", **fields)
     if why := Learning(project_root(os.getcwd())).exposure():
         output.warn(f"your words could be committed: {why}")
@@ -82,9 +83,12 @@ def record(skill: str, host: str | None, as_json: bool, **fields: Any) -> None:
         output.say(f"Added {done.lesson} to session-learnings.md beside it.")
 
 
-@command.command(context_settings={"default_map": {"since": "all"}})
+@command.command(
+    short_help="Show pushback by skill, the latest proposals and spend.",
+    context_settings={"default_map": {"since": "all"}},
+)
 @scope_options
-@json_option
+@options.json_option
 def status(scope: Scope, as_json: bool) -> None:
     """Show each skill's pushback, the latest proposals and this month's spend.
 
@@ -112,7 +116,7 @@ def status(scope: Scope, as_json: bool) -> None:
 @click.option(
     "--after-interrupt", is_flag=True, help="The user had just stopped or refused the agent."
 )
-@json_option
+@options.json_option
 @click.option("--jsonl", is_flag=True, help="Score one JSON object a line from stdin.")
 def detect(
     text: str | None, previous: str, after_interrupt: bool, as_json: bool, jsonl: bool
@@ -136,7 +140,7 @@ def detect(
     if text is None and sys.stdin.isatty():
         raise click.UsageError("Give the prompt as TEXT, or pipe it in.")
     if text is None or text == "-":
-        text = decode(sys.stdin.buffer.read())
+        text = read_input("-")
     score = pushback_score(text, previous, after_interrupt)
     if as_json:
         output.print_json(_verdict(score))

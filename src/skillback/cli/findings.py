@@ -5,9 +5,9 @@ from __future__ import annotations
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from skillback.cli.output import Span, Styled, cells, paragraph, say, screen_width
+from skillback.cli.output import Span, Styled, cells, hint, paragraph, say, screen_width
 from skillback.common.clock import local_day
-from skillback.common.text import count, one_line, shorten
+from skillback.common.text import count, listing, one_line, shorten
 from skillback.diagnosis.fixes import diff_lines, is_rewritten
 
 if TYPE_CHECKING:
@@ -65,14 +65,18 @@ def print_finding(finding: Finding, scope: Scope, *, name: str = "", quotes: int
         paragraph(f"Fix: {finding.proposed_fix}", "  ", hang="    ")
 
 
+def print_eval(finding: Finding) -> None:
+    checks = [f"has `{text}`" for text in finding.proposed_eval["must_contain"]]
+    checks += [f"lacks `{text}`" for text in finding.proposed_eval["must_not_contain"]]
+    paragraph(f"Eval: the output {listing(checks)}.", "  ", hang="    ")
+
+
 def print_diff(diff: str, most: int) -> None:
     lines = [line for line in diff.split("\n") if not line.startswith("@@") and line[1:].strip()]
     for line in lines[:most]:
         _print_code(f"{line[0]} {line[1:]}")
     if len(lines) > most:
-        say(
-            Styled(f"    … and {count(len(lines) - most, 'more line')}; --json has them all", "dim")
-        )
+        hint(f"    … and {count(len(lines) - most, 'more line')}; --json has them all")
 
 
 def _print_code(line: str) -> None:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillback.cli import output
-from skillback.cli.options import json_option
+from skillback.cli import options, output
 from skillback.common import config
 from skillback.common.folders import project_root
 from skillback.common.text import count, listing
@@ -18,15 +17,15 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("skills", nargs=-1)
+@click.argument("skills", type=options.SKILL, nargs=-1)
 @click.option(
     "--mode",
     type=click.Choice(["name-only", "off"], case_sensitive=False),
     help="name-only (the default) hides the others' descriptions; off hides them altogether.",
 )
-@click.option("--all", "personal", is_flag=True, help="Also your own skills, in this project.")
+@click.option("--personal", is_flag=True, help="Also your own skills, in this project.")
 @click.option("--clear", is_flag=True, help="Undo the focus.")
-@json_option
+@options.json_option
 def command(
     skills: tuple[str, ...], mode: str | None, personal: bool, clear: bool, as_json: bool
 ) -> None:
@@ -76,7 +75,9 @@ def print_focus(done: Focus) -> None:
         output.paragraph(f"Your own overrides stay: {listing(done.kept)}.")
     if done.personal_in_view:
         own = count(done.personal_in_view, "skill")
-        output.paragraph(f"`skillback focus --all` also covers {own} of your own.", style="dim")
+        output.paragraph(
+            f"`skillback focus --personal` also covers {own} of your own.", style="dim"
+        )
     output.paragraph(
         "An open session may need a restart. Undo: skillback focus --clear", style="dim"
     )

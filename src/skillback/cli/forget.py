@@ -7,9 +7,8 @@ from collections import Counter
 
 import click
 
-from skillback.cli import output, prompts
-from skillback.cli.options import json_option
-from skillback.cli.scope import ProgressBar, home_option
+from skillback.cli import options, output, prompts
+from skillback.cli.scope import ProgressBar
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 from skillback.common.text import count
@@ -19,13 +18,15 @@ _PROJECTS_SHOWN = 10
 
 @click.command()
 @click.option("--session", default="", metavar="ID", help="One session.")
-@click.option("--project", default="", metavar="DIR", help="Every session so far in this folder.")
+@click.option(
+    "--project", type=options.DIR, default="", help="Every session so far in this folder."
+)
 @click.option("--all", "everything", is_flag=True, help="Everything that has been recorded.")
 @click.option("--undo", is_flag=True, help="Let scans read forgotten transcripts again.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be erased.")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-@home_option
-@json_option
+@options.yes_option
+@options.home_option
+@options.json_option
 def command(
     session: str,
     project: str,
@@ -52,10 +53,13 @@ def command(
     project = project if project.startswith("~") or not project else os.path.join(".", project)
     scope = Scope(Home(home), parse_window("all"), project=project, session=session.strip())
     if undo:
-        if dry_run or as_json:
-            raise click.UsageError("--undo does not go with --dry-run or --json.")
+        options.at_most_one({"--undo": undo, "--dry-run": dry_run})
         forget.undo(scope, output.warn)
-        output.say("The next scan reads every transcript that still exists.")
+        note = "The next scan reads every transcript that still exists."
+        if as_json:
+            output.print_json({"sessions": [], "erased": False, "notes": [note]})
+        else:
+            output.say(note)
         return
     with ProgressBar() as bar:
         choice = forget.choose(scope, bar.warn, bar.update)
@@ -77,5 +81,4 @@ def command(
         output.print_json({"sessions": chosen, "erased": not dry_run, "notes": kept})
         return
     output.say("Nothing was erased." if dry_run else f"Erased {sessions}.")
-    for note in kept:
-        output.paragraph(note, "- ", hang="  ")
+    output.bullets(kept)

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import click
 
+from skillback.cli import options
 
-@click.command(options_metavar="HOST EVENT")
-def command() -> None:
+
+@click.command()
+@click.argument("host", type=options.HOST)
+@click.argument("event")
+def command(host: str, event: str) -> None:
     """Handle one event from a host, with its payload on stdin. `install` sets this up.
 
     EVENT is the host's own name for it. The exit code is always 0, and errors go to a log
@@ -16,4 +20,4 @@ def command() -> None:
     Example:
       skillback hook claude-code SessionEnd < payload.json
     """
-    raise click.UsageError("Give a HOST and an EVENT.")
+    raise click.UsageError("A hook runs only as the program: skillback hook HOST EVENT.")

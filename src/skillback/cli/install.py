@@ -9,8 +9,7 @@ from typing import TypeVar
 
 import click
 
-from skillback.cli import output, prompts
-from skillback.cli.options import json_option
+from skillback.cli import options, output, prompts
 from skillback.cli.output import Styled
 from skillback.cli.scope import host_option
 from skillback.common.errors import SkillbackError
@@ -30,8 +29,8 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 def setup_options(function: F) -> F:
     for option in (
-        json_option,
-        click.option("--yes", "-y", is_flag=True, help="Do not ask."),
+        options.json_option,
+        options.yes_option,
         click.option("--dry-run", is_flag=True, help="Show the changes as a diff; write nothing."),
         click.option("--project", is_flag=True, help="This project's settings, not your own."),
         host_option,
@@ -111,12 +110,12 @@ def carry_out(
         output.say(f"\nChanged {count(len(backups), 'file')}.")
         if saved := next(filter(None, backups.values()), None):
             output.say(f"Backups are in {Home().shorten(os.path.dirname(saved))}")
-        _bullets(notes)
+        output.bullets(notes)
     elif dry_run:
         output.say("\nNothing was written.")
     problems = [host.problem for host in plans if host.problem]
     for problem in problems:
-        output.say(f"error: {problem}", err=True)
+        output.error(str(problem))
     if problems:
         raise click.exceptions.Exit(1)
 
@@ -160,7 +159,7 @@ def _show(plans: list[HostPlan], unchanged: str, terms: list[str], *, with_diff:
                 output.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
     if terms:
         output.say("\nWhat will be recorded:")
-        _bullets(terms)
+        output.bullets(terms)
 
 
 def _listed(changes: list[Change]) -> Iterator[str]:
@@ -177,11 +176,6 @@ def _is_skill(change: Change) -> bool:
     return os.path.basename(change.path) == own_skills.FILE
 
 
-def _bullets(lines: list[str]) -> None:
-    for line in lines:
-        output.paragraph(line, "- ", hang="  ")
-
-
 def _action(change: Change) -> str:
     return "create" if change.original is None else "delete" if change.text is None else "edit"
 
@@ -189,7 +183,7 @@ def _action(change: Change) -> str:
 def _as_json(host: HostPlan, backups: dict[str, str | None]) -> dict[str, object]:
     files = [
         {
-            "path": change.path,
+            "file": change.path,
             "action": _action(change),
             "written": change.path in backups,
             "backup": backups.get(change.path),

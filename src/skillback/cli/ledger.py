@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from skillback.cli import ledger_views as views
-from skillback.cli.options import json_option
+from skillback.cli import options
 from skillback.cli.output import warn
 from skillback.common import clock
 from skillback.common.days import parse_day
@@ -36,6 +36,7 @@ _FLAGS = {
     "reason": ("TEXT", "Why."),
 }
 _BASE = ("issuer", "subject", "domain", "description", "evidence", "item")
+_STATUSES = ("pending", "formalized", "rejected", "open", "resolved")
 Handler = Callable[..., None]
 
 
@@ -107,13 +108,24 @@ def _subcommand(name: str, *flags: str, target: str = "") -> Callable[[Handler],
         subcommand = command.command(name)(handler)
         subcommand.callback = run
         subcommand.params[:0] = [
-            click.Argument(["positional"], required=False, metavar=target),
+            click.Argument(
+                ["positional"],
+                required=False,
+                metavar=target,
+                type=options.SKILL if target == "SUBJECT" else None,
+            ),
             *(
-                click.Option([f"--{flag}"], metavar=metavar, help=text, hidden=flag not in flags)
+                click.Option(
+                    [f"--{flag}"],
+                    type=options.SKILL if flag == "subject" else None,
+                    metavar=metavar,
+                    help=text,
+                    hidden=flag not in flags,
+                )
                 for flag, (metavar, text) in _FLAGS.items()
             ),
         ]
-        return json_option(subcommand)
+        return options.json_option(subcommand)
 
     return register
 
@@ -155,12 +167,7 @@ def reprimand(root: str, as_json: bool, **flags: str) -> None:
     metavar="ID",
     help="Draft a reprimand for a skill from this finding. Only --issuer is needed then.",
 )
-@click.option(
-    "--home",
-    type=click.Path(exists=True, file_okay=False),
-    metavar="DIR",
-    help="Look for the finding in another home.",
-)
+@options.home_option
 def recommend(
     root: str, from_finding: str | None, home: str | None, as_json: bool, **flags: str
 ) -> None:
@@ -305,19 +312,30 @@ def _first_day(_ctx: click.Context, _option: click.Parameter, text: str) -> str:
 
 
 @command.command("list")
-@click.option("--subject", default="", metavar="NAME", help="Only about this agent or skill.")
+@click.option(
+    "--subject",
+    type=options.SKILL,
+    default="",
+    metavar="NAME",
+    help="Only about this agent or skill.",
+)
 @click.option("--issuer", default="", metavar="NAME", help="Only by this issuer.")
 @click.option("--domain", default="", metavar="NAME", help="Only in this domain.")
 @click.option("--item", default="", metavar="ID", help="Only on this work item.")
-@click.option("--type", type=click.Choice(list(LETTERS)), help="Only of this type.")
 @click.option(
-    "--status", default="", metavar="WORD", help="pending, formalized, rejected, open or resolved."
+    "--type", type=click.Choice(list(LETTERS), case_sensitive=False), help="Only of this type."
+)
+@click.option(
+    "--status",
+    type=click.Choice(_STATUSES, case_sensitive=False),
+    metavar="WORD",
+    help="pending, formalized, rejected, open or resolved.",
 )
 @click.option("--supervisor", default="", metavar="NAME", help="Only proposals put to this one.")
 @click.option(
-    "--since", default="all", metavar="WHEN", callback=_first_day, help="7d, 2w, a date, or all."
+    "--since", type=options.WHEN, default="all", callback=_first_day, help="7d, 2w, a date, or all."
 )
-@json_option
+@options.json_option
 def list_entries(as_json: bool, **given: str | None) -> None:
     """List entries, oldest first.
 
@@ -332,7 +350,7 @@ def list_entries(as_json: bool, **given: str | None) -> None:
 
 
 @command.command("verify")
-@json_option
+@options.json_option
 @click.pass_context
 def verify(ctx: click.Context, as_json: bool) -> None:
     """Find hand edits, repeated ids and misfiled entries.

@@ -127,13 +127,18 @@ def entries(found: Sequence[Entry], filtered: bool, as_json: bool) -> None:
         header = ["Id", "Date", "Subject", "Issuer", "Status", "Description"]
         table(header, [_entry_row(entry) for entry in found])
     else:
-        say("No entry matches." if filtered else "The ledger has no entries.")
+        say(
+            "No entry matches."
+            if filtered
+            else "The ledger has no entries. `skillback ledger kudo` adds one."
+        )
 
 
 def verification(found: Verification, as_json: bool) -> None:
     if as_json:
         problems = [problem._asdict() for problem in found.problems]
-        print_json({"ok": not problems, **found._asdict(), "problems": problems})
+        fields = {"file": found.path, "entries": found.entries, "checksum": found.checksum}
+        print_json({"ok": not problems, **fields, "problems": problems})
         return
     path = found.path.removeprefix(os.getcwd() + os.sep)
     for problem in found.problems:

@@ -16,7 +16,7 @@ from skillback.features.observe.project import find_project
 
 @click.command("log")
 @click.option("--pack", required=True, metavar="NAME", help="The pack that holds the skill.")
-@click.option("--skill", required=True, metavar="NAME", help="The skill that ran.")
+@click.option("--skill", type=options.SKILL, required=True, help="The skill that ran.")
 @click.option(
     "--status",
     required=True,

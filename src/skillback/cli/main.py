@@ -6,17 +6,40 @@ import io
 import os
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from skillback import __version__
-from skillback.cli.registry import SECTIONS, SUMMARIES
+from skillback.cli.registry import COMPLETION_VARIABLE, SECTIONS, SUMMARIES
 from skillback.common.errors import SkillbackError, reason
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 
 class _LazyGroup(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].startswith("-") and args[0] not in _OWN_OPTIONS:
+            args = ["report", *args]
+        return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """From the registry, since click's own would import every command."""
+        from click.shell_completion import CompletionItem
+
+        if incomplete.startswith("-"):
+            report = import_module("skillback.cli.report").command
+            own = click.Command.shell_complete(self, ctx, incomplete)
+            return [
+                *report.shell_complete(click.Context(report, help_option_names=[]), incomplete),
+                *own,
+            ]
+        found = (name for name in SUMMARIES if name.startswith(incomplete))
+        return [CompletionItem(name, help=SUMMARIES[name]) for name in found]
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(SUMMARIES)
 
@@ -29,8 +52,8 @@ class _LazyGroup(click.Group):
         from skillback.common.text import nearest
 
         guess = nearest(cmd_name, SUMMARIES)
-        hint = f" Did you mean {guess!r}?" if guess else ""
-        raise click.UsageError(f"No such command {cmd_name!r}.{hint}", ctx)
+        advice = f" Did you mean {guess!r}?" if guess else ""
+        raise click.UsageError(f"No such command {cmd_name!r}.{advice}", ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, SUMMARIES))
@@ -44,19 +67,25 @@ class _LazyGroup(click.Group):
 def skillback() -> None:
     """Find which agent skills fail, at which line, and what the line should say.
 
-    With no command, runs `report`. To see it on sample sessions: skillback --demo
+    \b
+    Start here:
+      skillback          The report, on your own sessions. It needs no set-up
+      skillback --demo   The same, on sample sessions
     """
 
 
 def run(arguments: list[str]) -> int:
     """Run a command line and return its exit code. No traceback reaches the screen."""
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
-        arguments = ["report", *arguments]
-    elif arguments[0] == "help":
+    if request := os.environ.get(COMPLETION_VARIABLE):
+        from skillback.cli.completing import answer
+
+        answer(request, skillback)
+        return 0
+    if arguments[:1] == ["help"]:
         arguments = [*arguments[1:], "--help"]
     _prepare_streams()
     try:
-        code = skillback.main(arguments, "skillback", standalone_mode=False)
+        code = skillback.main(arguments or ["report"], "skillback", standalone_mode=False)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
@@ -90,9 +119,9 @@ def _prepare_streams() -> None:
 
 
 def _fail(message: str) -> int:
-    from skillback.common.text import printable
+    from skillback.cli import output
 
-    click.echo(f"error: {printable(message)}", err=True)
+    output.error(message)
     return 1
 
 

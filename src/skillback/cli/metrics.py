@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
-from skillback.cli.output import Span, Styled, paragraph, print_json, say, table, warn
+from skillback.cli.output import Span, Styled, hint, paragraph, print_json, say, table, warn
 from skillback.cli.scope import diagnosis_of, scope_options
 from skillback.common.clock import local_day
 from skillback.common.text import count, nearest
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @click.command("metrics")
-@click.option("--skill", default="", metavar="NAME", help="Only this skill.")
+@click.option("--skill", type=options.SKILL, default="", help="Only this skill.")
 @click.option("--snapshot", is_flag=True, help="Save this week's figures, for later trends.")
 @scope_options
 @options.json_option
@@ -64,7 +64,7 @@ def command(scope: Scope, skill: str, snapshot: bool, as_json: bool) -> None:
 def _print_skills(counts: Rollup, change: Trend | None) -> None:
     from skillback.features.triage.metrics import SkillCounts
 
-    total = count(sum(skill.invocations for skill in counts.skills.values()), "invocation")
+    total = count(sum(skill.invocations for skill in counts.skills.values()), "use")
     skills = {name: SkillCounts() for name in (change.skills if change else ())} | counts.skills
     say(
         Styled(f"{total} of {count(len(counts.skills), 'skill')}", "bold"),
@@ -83,10 +83,10 @@ def _print_skills(counts: Rollup, change: Trend | None) -> None:
         ends = [f"{skill.outcomes[status]:,}" for status in ("completed", "fallback", "aborted")]
         rows.append([name, runs, *ends, share])
     say()
-    header = ("Skill", "Invocations", "Completed", "Fallback", "Aborted", "Abort rate")
+    header = ("Skill", "Uses", "Completed", "Fallback", "Aborted", "Abort rate")
     table(header, rows, right=range(1, len(header)))
     if any(row[-1] == "-" for row in rows):
-        say(Styled(f"A rate needs {count(counts.min_n, 'outcome')}.", "dim"))
+        hint(f"A rate needs {count(counts.min_n, 'outcome')}.")
 
 
 def _print_signals(counts: Rollup, change: Trend | None) -> None:

@@ -10,7 +10,7 @@ import click
 from skillback.analysis.health_patterns import CONCERNING, DORMANT, HEALTHY
 from skillback.cli import options, output
 from skillback.cli.output import Styled
-from skillback.cli.scope import diagnosis_of, home_option
+from skillback.cli.scope import diagnosis_of
 from skillback.common import config
 from skillback.common.clock import Window
 from skillback.common.home import Home
@@ -29,11 +29,11 @@ _STYLES = {CONCERNING: "red", HEALTHY: "green", DORMANT: "dim"}
 @click.option(
     "--project",
     "chosen",
+    type=options.DIR,
     default="",
-    metavar="DIR",
     help="With --sessions: take the sessions that ran in this folder.",
 )
-@home_option
+@options.home_option
 @options.since_option
 @options.now_option
 @click.option("--check", is_flag=True, help="Exit 1 on a new degradation, for cron and CI.")
@@ -121,9 +121,9 @@ def _show(seen: Observation, window: Window) -> None:
             ]
             for health in seen.skills
         ]
-        output.table(("Skill", "Invocations", "Errors", "Median", "State"), rows, right=(1, 2, 3))
+        output.table(("Skill", "Uses", "Errors", "Median", "State"), rows, right=(1, 2, 3))
     else:
-        output.say(f"No invocations in the window ({window.label}). Try a longer --since.")
+        output.say(f"No uses in the window ({window.label}). Try a longer --since.")
     output.say()
     if not seen.changes:
         output.say("No new transitions.")

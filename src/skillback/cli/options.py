@@ -1,12 +1,58 @@
-"""Flags that mean the same in every command."""
+"""Flags and kinds of value that mean the same in every command."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from skillback.common.clock import Window, parse_instant, parse_window
+from skillback.common.errors import SkillbackError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+
+class Value(click.types.StringParamType):
+    """Text that the help calls `name`, and that a shell can complete."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        from skillback.cli.completing import values
+
+        return values(self.name, ctx, incomplete)
+
+
+FILE, DIR, HOST, SKILL, WHEN = map(Value, ("file", "dir", "host", "skill", "when"))
+
+
+@contextmanager
+def checking(name: str) -> Iterator[None]:
+    """What a lower layer refuses in the value of this flag or argument is wrong usage."""
+    try:
+        yield
+    except (SkillbackError, ValueError) as error:
+        raise click.BadParameter(
+            " ".join(str(error).split("\n")), param_hint=f"'{name}'"
+        ) from error
+
+
+def at_most_one(flags: Mapping[str, object]) -> None:
+    given = [name for name, value in flags.items() if value]
+    if len(given) > 1:
+        raise click.UsageError(f"{given[0]} does not go with {given[1]}.")
+
+
+def window(since: str, now: datetime | None) -> Window:
+    with checking("--since"):
+        return parse_window(since, now)
 
 
 def _instant(_ctx: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
@@ -18,21 +64,44 @@ def _instant(_ctx: click.Context, _option: click.Parameter, text: str | None) ->
     return when
 
 
+def _repo(_ctx: click.Context, _option: click.Parameter, text: str | None) -> str:
+    if not text:
+        return ""
+    from skillback.publish.draft import parse_repo
+
+    with checking("--repo"):
+        return parse_repo(text)
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 since_option = click.option(
     "--since",
+    type=WHEN,
     default="30d",
     show_default=True,
-    metavar="WHEN",
     help="How far back to look: 12h, 7d, 2w, a date, or all.",
 )
 now_option = click.option(
     "--now", metavar="TIME", callback=_instant, help="Take this RFC 3339 time as the present."
 )
+home_option = click.option(
+    "--home",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="Read another home, such as a backup. Nothing is written to it.",
+)
 
 
-def window(since: str, now: datetime | None) -> Window:
-    try:
-        return parse_window(since, now)
-    except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="'--since'") from error
+def repo_option(help: str) -> Callable[..., Any]:
+    return click.option("--repo", metavar="OWNER/NAME", callback=_repo, help=help)
+
+
+def approve_option(**more: Any) -> Callable[..., Any]:
+    return click.option(
+        "--approve",
+        "token",
+        metavar="TOKEN",
+        help="Send exactly the text that was shown with this token. Ask the user first.",
+        **more,
+    )

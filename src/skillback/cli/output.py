@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import click
@@ -35,6 +35,20 @@ def say(*spans: Span, err: bool = False) -> None:
 
 def warn(message: str) -> None:
     say(Styled("warning: ", "yellow"), message, err=True)
+
+
+def error(message: str) -> None:
+    say(Styled("error: ", "red"), message, err=True)
+
+
+def hint(text: str, *, err: bool = False) -> None:
+    """A line that is never wrapped, such as one with a command to run next."""
+    say(Styled(text, "dim"), err=err)
+
+
+def bullets(lines: Iterable[str]) -> None:
+    for line in lines:
+        paragraph(line, "- ", hang="  ")
 
 
 def paragraph(text: str, indent: str = "", style: str = "", hang: str = "") -> None:

@@ -21,7 +21,7 @@ from skillback.publish.policy_file import CLASSES
 @click.option(
     "--class", "action_class", default="", metavar="CLASS", help=f"{listing(list(CLASSES), 'or')}."
 )
-@click.option("--repo-root", metavar="DIR", help="Default: the repository that you are in.")
+@click.option("--repo-root", type=options.DIR, help="Default: the repository that you are in.")
 @options.json_option
 def command(action: str, action_class: str, repo_root: str | None, as_json: bool) -> None:
     """Say whether an action may proceed, needs one confirmation, or is asked about each time.

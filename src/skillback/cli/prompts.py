@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from collections.abc import Sequence
 
 import click
 
+from skillback.cli.output import say
 from skillback.common.errors import SkillbackError
 from skillback.common.text import one_line
 
@@ -29,5 +32,48 @@ def require_consent(question: str, *, given: bool) -> None:
             "Run the command again with --yes to go ahead.",
         )
     if not confirm(question):
-        click.echo("Nothing was changed.", err=True)
+        say("Nothing was changed.", err=True)
         raise click.exceptions.Exit(1)
+
+
+def ask(question: str) -> str:
+    return str(click.prompt(one_line(question), default="", show_default=False, err=True)).strip()
+
+
+def select(question: str, names: Sequence[str]) -> list[int]:
+    """One list, one multi-selection, with nothing ticked. Returns positions."""
+    numbered = [one_line(f"{number}. {name}") for number, name in enumerate(names, 1)]
+    if os.name == "nt" or os.environ.get("TERM", "dumb") != "dumb":
+        return _tick(question, numbered)
+    say("\n" + "\n".join(numbered), err=True)
+    while True:
+        try:
+            return positions(ask(f"{question} Numbers, all, or [none]") or "none", len(names))
+        except click.BadParameter as error:
+            say(error.message, err=True)
+
+
+def _tick(question: str, names: Sequence[str]) -> list[int]:
+    import questionary
+    from prompt_toolkit.output import create_output
+
+    choices = [questionary.Choice(name, position) for position, name in enumerate(names)]
+    keys = "(space ticks, a ticks all; enter discards the rest)"
+    form = questionary.checkbox(
+        question, choices, instruction=keys, output=create_output(sys.stderr)
+    )
+    try:
+        return sorted(form.unsafe_ask())
+    except EOFError as error:
+        raise click.Abort from error
+
+
+def positions(text: str, total: int) -> list[int]:
+    """`1,3`, `all` or `none`, as positions from 0."""
+    words = text.lower().replace(",", " ").split()
+    if words in (["all"], ["none"]):
+        return list(range(total)) if words == ["all"] else []
+    known = {str(number): number - 1 for number in range(1, total + 1)}
+    if not words or not known.keys() >= set(words):
+        raise click.BadParameter(f"Give numbers from 1 to {total}, all, or none.")
+    return sorted({known[word] for word in words})

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _recall(ctx: click.Context, _option: click.Parameter, token: str | None) -> str | None:
     """The flags that a token was given for are the defaults, so it works by itself."""
-    if token is not None:
+    if token is not None and not ctx.resilient_parsing:
         from skillback.publish import tokens
 
         context = tokens.look_up(token, "reflect").context
@@ -27,30 +27,36 @@ def _recall(ctx: click.Context, _option: click.Parameter, token: str | None) -> 
 
 
 @click.command("reflect")
-@click.argument("skill", required=False)
+@click.argument("skill", type=options.SKILL, required=False)
 @click.option("--session", metavar="ID", help="Only this session.")
 @click.option(
     "--detail",
     type=click.Choice(["strict", "technical-local"], case_sensitive=False),
     default="strict",
-    help="technical-local keeps the names in your own skill, and is never sent.",
+    metavar="LEVEL",
+    help="strict (the default), or technical-local, which keeps the names in your own skill"
+    " and is never sent.",
 )
-@click.option("--keep", multiple=True, metavar="WORD", help="Let this word in. Repeatable.")
+@click.option(
+    "--keep",
+    multiple=True,
+    metavar="WORD",
+    help="Let in a word that strict text left out. Repeatable.",
+)
 @click.option("--save", is_flag=True, help="Save the review as a file in the project.")
 @click.option("--save-evals", is_flag=True, help="Save the evals as files.")
 @click.option("--send", is_flag=True, help="Show an issue for the author, and ask to send it.")
-@click.option("--repo", metavar="OWNER/NAME", help="Where to send it, if that is not known.")
-@click.option(
-    "--approve",
-    "token",
-    metavar="TOKEN",
-    is_eager=True,
-    callback=_recall,
-    help="Send exactly the text that was shown with this token. Ask the user first.",
-)
+@options.repo_option("Where to send it, if that is not known.")
+@options.approve_option(is_eager=True, callback=_recall)
 @click.option("--evidence", is_flag=True, help="Findings and leads as JSON, for an agent to judge.")
-@click.option("--excerpts", is_flag=True, help="Add quotes from that agent's own sessions.")
-@click.option("--findings", metavar="FILE", help="Take an agent's findings; - is standard input.")
+@click.option(
+    "--excerpts",
+    is_flag=True,
+    help="As --evidence, with quotes from the calling agent's own sessions.",
+)
+@click.option(
+    "--findings", type=options.FILE, help="Take an agent's findings; - is standard input."
+)
 @click.option("--schema", is_flag=True, help="Print the JSON schema for --findings.")
 @click.option("--pending", is_flag=True, help="Review the sessions that wait for it.")
 @click.option("--selection", metavar="TOKEN", help="Review those that a nudge named.")
@@ -71,6 +77,8 @@ def command(scope: Scope, schema: bool, receipts: tuple[str, ...], **flags: Any)
       skillback reflect pdf-tools --send
     """
     if schema:
+        if receipts or any(value for name, value in flags.items() if name != "detail"):
+            raise click.UsageError("--schema goes alone.")
         from skillback.diagnosis.second_opinion.intake import findings_schema
 
         click.echo(json.dumps(findings_schema(), indent=2))

@@ -10,8 +10,8 @@ import click
 from click.core import ParameterSource
 
 from skillback.cli import approval, prompts, reflect_views
-from skillback.cli.inputs import input_name, read_input
-from skillback.cli.output import Styled, paragraph, print_json, say, warn
+from skillback.cli.inputs import input_name, read_findings
+from skillback.cli.output import Styled, hint, paragraph, print_json, say, warn
 from skillback.cli.scope import diagnosis_of
 from skillback.common import config as settings
 from skillback.common.clock import parse_window, rfc3339
@@ -37,7 +37,7 @@ class Request:
     save: bool
     save_evals: bool
     send: bool
-    repo: str | None
+    repo: str
     token: str | None
     evidence: bool
     excerpts: bool
@@ -50,7 +50,6 @@ class Request:
         self.send |= self.token is not None
         self.evidence |= self.excerpts
         self.pending |= self.selection is not None
-        self.repo = self.repo and parse_repo(self.repo)
 
     @property
     def mode(self) -> str:
@@ -108,7 +107,10 @@ def _check(request: Request, scope: Scope, config: Config) -> None:
     if request.send and request.detail != STRICT:
         raise SkillbackError(f"{request.detail} detail is never sent.", "Leave out --detail.")
     if request.send and scope.is_demo:
-        raise SkillbackError("the demo's findings are invented, so they are not sent.")
+        raise SkillbackError(
+            "the demo's findings are invented, so they are not sent.",
+            "Leave out --send to see the review.",
+        )
     if request.send and config.text("reflect.destination") == "local":
         raise SkillbackError(
             f"{config.origins['reflect.destination']} keeps reviews local.", "Use --save."
@@ -129,8 +131,7 @@ def _diagnosis(request: Request, scope: Scope) -> Diagnosis:
 
 def _take_findings(request: Request, diagnosis: Diagnosis, config: Config) -> list[str]:
     source = str(request.findings)
-    origin, data = input_name(source), read_input(source, intake.MAX_BYTES)
-    given = intake.parse_findings(data, origin)
+    origin, given = input_name(source), read_findings(source)
     for said in given:
         subjects.refuse_excluded(said.skill, config)
     kept = intake.accept_findings(diagnosis, given, warn, origin=origin)
@@ -177,7 +178,7 @@ def _reviews(
     may_ask = prompts.can_ask() and not request.as_json and request.token is None
     reviews = []
     for subject in choice.subjects:
-        repo, keep = request.repo, list(request.keep)
+        repo, keep = request.repo or None, list(request.keep)
         if may_ask and request.send and subject.findings:
             repo = repo or subject.provenance.trusted_repo or _ask_for_repo(subject)
         review = review_of(
@@ -186,7 +187,7 @@ def _reviews(
         if may_ask and request.mode != "analysis" and review.withheld:
             names = [f"{word}  (now {shown})" for word, shown in review.withheld.items()]
             question = f"These words are left out for {review.name}. Let any in?"
-            keep += [list(review.withheld)[at] for at in approval.select(question, names)]
+            keep += [list(review.withheld)[at] for at in prompts.select(question, names)]
             review = review_of(
                 subject, diagnosis, config, detail=request.detail, accepted=keep, repo=repo
             )
@@ -197,7 +198,7 @@ def _reviews(
 def _ask_for_repo(subject: subjects.Subject) -> str | None:
     guess = f" (perhaps {subject.provenance.repo})" if subject.provenance.repo else ""
     question = f"Which repository is {subject.skill.name} from{guess}? OWNER/NAME, or nothing"
-    typed = click.prompt(question, default="", show_default=False, err=True).strip()
+    typed = prompts.ask(question)
     return parse_repo(typed) if typed else None
 
 
@@ -226,7 +227,7 @@ def _print(request: Request, choice: _Choice, reviews: list[Review], scope: Scop
         paragraph(f"No session to review, {scope.window.label}. `skillback report` says more.")
         return
     paragraph(f"That session used no skill that came from someone else.{own}")
-    say(Styled("To review one skill in all its sessions:  skillback reflect SKILL", "dim"))
+    hint("To review one skill in all its sessions:  skillback reflect SKILL")
 
 
 def _deliver(

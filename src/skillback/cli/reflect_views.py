@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillback import __version__
-from skillback.cli.findings import print_finding
-from skillback.cli.output import Styled, paragraph, say
-from skillback.common.text import count, listing
+from skillback.cli.findings import print_eval, print_finding
+from skillback.cli.output import hint, paragraph, say
+from skillback.common.text import count
 from skillback.features.reflect.documents import release, scrub_counts
 from skillback.features.reflect.review import STRICT, Review
 
@@ -35,9 +35,9 @@ def print_notice(reviews: Sequence[Review], evidence: str, mode: str, *, err: bo
         rows.append(("Skill", f"{review.name}{version}; {origin.install_scope} scope; {source}"))
     detail = reviews[0].detail if reviews else STRICT
     rows += [("Evidence", evidence), ("Mode", f"{mode}, {detail}"), ("Will not", _WILL_NOT[mode])]
-    say(Styled(f"skillback {__version__} reflect", "dim"), err=err)
+    hint(f"skillback {__version__} reflect", err=err)
     for name, text in rows:
-        say(Styled(f"{name + ':':<10}{text}", "dim"), err=err)
+        hint(f"{name + ':':<10}{text}", err=err)
 
 
 def print_review(review: Review, scope: Scope, *, is_preview: bool) -> None:
@@ -53,9 +53,7 @@ def print_review(review: Review, scope: Scope, *, is_preview: bool) -> None:
         print_finding(finding, scope)
         if finding.replacement is not None and finding.basis.cause.corrected:
             paragraph(f"Fix: {finding.proposed_fix}", "  ", hang="    ")
-        checks = [f"has `{text}`" for text in finding.proposed_eval["must_contain"]]
-        checks += [f"lacks `{text}`" for text in finding.proposed_eval["must_not_contain"]]
-        paragraph(f"Eval: the output {listing(checks)}.", "  ", hang="    ")
+        print_eval(finding)
         facts = (f"id {finding.id}", finding.pattern, finding.category, finding.outcome)
         paragraph(" · ".join(facts), "  ", "dim")
     if notes := _notes(review, is_preview):
@@ -95,4 +93,4 @@ def print_pending(pending: Pending, reviews: Sequence[Review]) -> None:
             signals = count(entry.friction(skill)["count"], "unverified signal")
             paragraph(f"{skill}: {signals} in a session whose transcript shows no use of it.")
     receipts = " ".join(f"--receipt {entry.receipt}" for entry in pending.entries)
-    say(Styled(f"Once you are done with these:  skillback reflect {receipts}", "dim"))
+    hint(f"Once you are done with these:  skillback reflect {receipts}")

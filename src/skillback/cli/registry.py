@@ -3,37 +3,38 @@
 A command is the `command` of the module `skillback.cli.NAME`, imported only when it runs.
 """
 
+COMPLETION_VARIABLE = "_SKILLBACK_COMPLETE"  # set by the completion script, at each Tab
+
 SECTIONS: dict[str, dict[str, str]] = {
     "See what fails": {
         "report": "What needs fixing, and which skills you use (the default)",
-        "show": "One skill in depth: findings, versions, before and after",
+        "show": "One skill in depth: its fixes, and whether an edit helped",
+        "dashboard": "All of it on one HTML page",
         "uses": "Every use of a skill, oldest first",
         "dismiss": "Silence a finding that is wrong",
-        "scan": "Update the index only",
     },
     "Tell the author": {
         "reflect": "Tell a skill's author what broke, and leak nothing",
         "scrub": "Remove secrets and private details from a file",
     },
-    "Lessons": {
+    "Turn sessions into work, week by week": {
         "triage": "Turn the queue of finished sessions into issues in your backlog",
         "backlog": "Your backlog in order, and what an agent may start",
         "policy": "Whether an action needs a person's approval",
         "metrics": "Uses, outcomes and signals, with a weekly trend",
         "event": "Record how a skill's run went",
     },
-    "Adapt": {
+    "Fit the skills to a task": {
         "suggest": "The skills that fit a task",
         "focus": "Keep only a task's skills in full view",
         "feedback": "Record pushback, see it by skill, or detect it",
     },
-    "Fleets": {
+    "Watch a fleet of agents": {
         "observe": "Skill health from agent logs, with an event when it changes",
         "log": "Add one use of a skill to the agent log",
         "ledger": "Kudos, reprimands and scores for agents and skills",
     },
-    "Look elsewhere": {
-        "dashboard": "One HTML page with findings, trends and versions",
+    "Feed other programs": {
         "export": "Value-free uses and findings as JSONL, CSV or OTLP",
         "mcp": "Serve the report to an agent over MCP",
     },
@@ -41,7 +42,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "install": "Add hooks and skillback's own skills to your hosts",
         "uninstall": "Remove them again",
         "doctor": "Check that transcripts are read and hooks fire",
+        "scan": "Read new transcripts into the index, and nothing else",
         "forget": "Erase a session, a project or everything",
+        "completion": "The script for Tab completion in bash, zsh or fish",
         "hook": "What a host runs at each event",
     },
 }

@@ -30,8 +30,7 @@ def command(scope: Scope, as_json: bool, markdown: bool, unused: bool, check: bo
     from skillback.cli import report_markdown, report_terminal
     from skillback.features.report.overview import report
 
-    if as_json and markdown:
-        raise click.UsageError("Choose one of --json and --markdown.")
+    options.at_most_one({"--json": as_json, "--markdown": markdown})
     diagnosis = diagnosis_of(scope)
     report_terminal.warn_about_skill_files(diagnosis)
     renderer = report_markdown if markdown else report_terminal

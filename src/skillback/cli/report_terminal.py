@@ -6,13 +6,13 @@ import shlex
 
 from skillback.analysis.kinds import FROM_CONVERSATION, Kind
 from skillback.cli.findings import STATE_STYLES, day, print_finding
-from skillback.cli.output import Span, Styled, paragraph, say, table, warn
+from skillback.cli.output import Span, Styled, hint, paragraph, say, table, warn
 from skillback.cli.scope import same_scope_flags
 from skillback.common.text import count, listing, one_line
 from skillback.diagnosis import summary
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.fixes import progress
-from skillback.features.report.overview import headline, sparklines
+from skillback.features.report.overview import headline, late_pushback, sparklines
 from skillback.hosts.registry import all_hosts
 from skillback.index.forgotten import has_marks
 from skillback.model.findings import NEW_SKILL, Finding
@@ -31,7 +31,7 @@ def print_report(diagnosis: Diagnosis) -> None:
     scope, flags = diagnosis.scope, same_scope_flags()
     labels = {health.skill.key: health.label for health in diagnosis.skills}
     if scope.is_demo:
-        say(Styled("A demo: sample sessions of an invented team.", "dim"))
+        hint("A demo: sample sessions of an invented team.")
     paragraph(headline(diagnosis), style="bold")
     current = [finding for finding in diagnosis.findings if finding.status == "open"]
     for finding in current[:_FINDINGS_SHOWN]:
@@ -40,7 +40,7 @@ def print_report(diagnosis: Diagnosis) -> None:
         print_finding(finding, scope, name=label, quotes=finding.basis.cause.kind in _NEEDS_A_QUOTE)
         if note := progress(finding):
             paragraph(note, "  ")
-        say(Styled(f"  More: skillback show {one_line(shlex.quote(label))}{flags}", "dim"))
+        hint(f"  More: skillback show {one_line(shlex.quote(label))}{flags}")
     if rest := current[_FINDINGS_SHOWN:]:
         say()
         paragraph(
@@ -55,11 +55,7 @@ def print_report(diagnosis: Diagnosis) -> None:
         ]
         table(SKILL_COLUMNS, styled, right=(1, 3, 4))
         if len(rows) > len(shown):
-            say(
-                Styled(
-                    f"… and {len(rows) - len(shown)} less used; --markdown lists them all.", "dim"
-                )
-            )
+            hint(f"… and {len(rows) - len(shown)} less used; --markdown lists them all.")
     if notes := closing_notes(diagnosis):
         say()
     for note in notes:
@@ -89,6 +85,8 @@ def closing_notes(diagnosis: Diagnosis) -> list[str]:
         for finding in diagnosis.findings
         if finding.status in ("edited", "fixed")
     ]
+    if late := late_pushback(diagnosis, {health.skill.key for health in diagnosis.skills}):
+        notes.append(late)
     leads = [lead for lead in diagnosis.leads if lead.status == "open"]
     if unproven := [lead.skill for lead in leads if lead.skill != NEW_SKILL]:
         notes.append(

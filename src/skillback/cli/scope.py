@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
-import re
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
 
 _QUIET_SECONDS = 0.5
 _BAR_CELLS = 30
-_NAMES_A_FOLDER = re.compile(r"(?!SSL_)\w+_(?:HOME|DIRS?|CONFIG|CONFIG_GLOBAL)")
 
 
 class HostChoice(click.Choice[str]):
@@ -38,12 +35,6 @@ class HostChoice(click.Choice[str]):
         return host_name(str(choice))
 
 
-home_option = click.option(
-    "--home",
-    type=click.Path(exists=True, file_okay=False),
-    metavar="DIR",
-    help="Read another home, such as a backup. Nothing is written to it.",
-)
 host_option = click.option(
     "--host",
     "hosts",
@@ -54,19 +45,31 @@ host_option = click.option(
 )
 _project_option = click.option(
     "--project",
+    type=options.DIR,
     default="",
-    metavar="DIR",
     help="Only sessions in this folder, or one of this name.",
 )
 _demo_option = click.option("--demo", is_flag=True, help="Use sample sessions instead of yours.")
 
 
-def scope_options(command: Callable[..., Any], *, confine: bool = True) -> Callable[..., Any]:
+def scope_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add `--since`, `--now`, `--home`, `--host`, `--project` and `--demo`, passed as `scope`."""
+
+    @unopened_scope_options
+    @wraps(command)
+    def in_scope(scope: Scope, **rest: Any) -> Any:
+        with opened(scope) as scope:
+            return command(scope=scope, **rest)
+
+    return in_scope
+
+
+def unopened_scope_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """For a command that also works outside the demo's home, and so calls `opened` itself."""
 
     @options.since_option
     @options.now_option
-    @home_option
+    @options.home_option
     @host_option
     @_project_option
     @_demo_option
@@ -82,35 +85,19 @@ def scope_options(command: Callable[..., Any], *, confine: bool = True) -> Calla
     ) -> Any:
         from skillback.diagnosis.scope import Scope
 
-        if demo and home:
-            raise click.UsageError("--demo has a home of its own, so it does not go with --home.")
-        scope = Scope(Home(home), options.window(since, now), hosts, project)
-        if not demo:
-            return command(scope=scope, **rest)
-        from skillback.features.demo.team import demo_home
-
-        with demo_home(scope.window.now) as folder:
-            scope = scope._replace(home=Home(folder), is_demo=True)
-            with confined(scope) if confine else nullcontext():
-                return command(scope=scope, **rest)
+        options.at_most_one({"--demo": demo, "--home": home})
+        scope = Scope(Home(home), options.window(since, now), hosts, project, is_demo=demo)
+        return command(scope=scope, **rest)
 
     return with_scope
 
 
-@contextmanager
-def confined(scope: Scope) -> Iterator[None]:
-    """In a demo every folder of the user's is the demo's, so that no feature can reach theirs."""
-    before = dict(os.environ)
-    if scope.is_demo:
-        for name in filter(_NAMES_A_FOLDER.fullmatch, before):
-            del os.environ[name]
-        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "SKILLBACK_HOME"), scope.home.path))
-    try:
-        yield
-    finally:
-        for name in os.environ.keys() - before.keys():
-            del os.environ[name]
-        os.environ.update(before)
+def opened(scope: Scope) -> AbstractContextManager[Scope]:
+    if not scope.is_demo:
+        return nullcontext(scope)
+    from skillback.features.demo.home import in_demo_home
+
+    return in_demo_home(scope)
 
 
 def diagnosis_of(scope: Scope) -> Diagnosis:
@@ -120,15 +107,17 @@ def diagnosis_of(scope: Scope) -> Diagnosis:
         return diagnose(scope, bar.warn, progress=bar.update, may_spawn=True)
 
 
-def same_scope_flags() -> str:
+def same_scope_flags(only: Collection[str] = (), **changed: str | None) -> str:
     """The flags to repeat in a command that we suggest, so that it sees what this one saw."""
     import shlex
 
-    given = click.get_current_context().params
+    given: dict[str, Any] = click.get_current_context().params | changed
+    given = {name: value for name, value in given.items() if name in only or not only}
     words = ["--demo"] if given.get("demo") else []
     for name, default in (("home", None), ("since", "30d"), ("project", "")):
         if given.get(name, default) != default:
             words += [f"--{name}", given[name]]
+    words += [word for host in given.get("hosts", ()) for word in ("--host", host)]
     if given.get("now"):
         words += ["--now", exact_rfc3339(given["now"])]
     return f" {shlex.join(words)}" if words else ""

@@ -2,51 +2,43 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 import click
 
-from skillback.cli import output
+from skillback.cli import options, output
 from skillback.cli.inputs import input_name, read_input
-from skillback.cli.options import json_option
 from skillback.common.errors import SkillbackError
-from skillback.common.files import decode, write_atomic
-from skillback.common.text import listing, printable
-from skillback.privacy.scrub import SECRET_CATEGORIES, check_patterns, scrub_text
-
-
-def _patterns(
-    _ctx: click.Context, _option: click.Parameter, given: tuple[str, ...]
-) -> tuple[str, ...]:
-    try:
-        check_patterns(given)
-    except SkillbackError as error:
-        raise click.BadParameter(printable(str(error))) from error
-    return given
+from skillback.common.files import write_atomic
+from skillback.common.text import listing
 
 
 @click.command("scrub")
-@click.argument("source", metavar="FILE")
-@click.option("--out", metavar="FILE", help="Write here instead of to standard output.")
+@click.argument("source", type=options.FILE, metavar="FILE")
+@click.option("--out", type=options.FILE, help="Write here instead of to standard output.")
 @click.option("--report", is_flag=True, help="Count what was removed, on standard error.")
 @click.option(
     "--fail-on-secret", is_flag=True, help="If there is a secret, write nothing and exit with 1."
 )
 @click.option(
-    "--term", "terms", multiple=True, help="Also remove this word, in any case. Repeatable."
+    "--term",
+    "terms",
+    multiple=True,
+    metavar="WORD",
+    help="Also remove this word, in any case. Repeatable.",
 )
 @click.option(
-    "--terms-file", metavar="FILE", help="More terms, one a line; # starts a comment line."
+    "--terms-file", type=options.FILE, help="More terms, one a line; # starts a comment line."
 )
 @click.option(
     "--pattern",
     "patterns",
     multiple=True,
     metavar="REGEX",
-    callback=_patterns,
     help="Also remove what this matches. Repeatable.",
 )
-@json_option
+@options.json_option
 def command(
     source: str,
     out: str | None,
@@ -67,12 +59,18 @@ def command(
       skillback scrub build.log --report
       git diff | skillback scrub - --term acme --fail-on-secret
     """
+    from skillback.privacy.scrub import SECRET_CATEGORIES, check_patterns, scrub_text
+
+    with options.checking("--pattern"):
+        check_patterns(patterns)
+    if out is not None and not os.path.basename(out):
+        raise click.BadParameter("give a file's name.", param_hint="'--out'")
     if terms_file is not None:
         if terms_file == source == "-":
             raise click.UsageError("FILE and --terms-file cannot both be standard input.")
-        lines = map(str.strip, decode(read_input(terms_file)).splitlines())
+        lines = map(str.strip, read_input(terms_file).splitlines())
         terms += tuple(line for line in lines if not line.startswith("#"))
-    text, redactions = scrub_text(decode(read_input(source)), terms, patterns)
+    text, redactions = scrub_text(read_input(source), terms, patterns)
     if report:
         output.say("=== scrub report ===", err=True)
         for entry in redactions:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
-from skillback.cli.findings import STATE_STYLES, day, print_diff, print_finding
-from skillback.cli.output import Styled, paragraph, print_json, say, table, warn
+from skillback.cli.findings import STATE_STYLES, day, print_diff, print_eval, print_finding
+from skillback.cli.output import Styled, hint, paragraph, print_json, say, table, warn
 from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
 from skillback.common.text import count, listing, one_line, shorten
 
@@ -28,7 +28,7 @@ _DIFFS_SHOWN = 3
 
 
 @click.command("show")
-@click.argument("skill")
+@click.argument("skill", type=options.SKILL)
 @scope_options
 @options.json_option
 @click.option("--patch", "as_patch", is_flag=True, help="Print the fixes as a diff.")
@@ -42,10 +42,11 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
       skillback show db-migrate --patch | git apply
     """
     from skillback.features.report.details import details
+    from skillback.features.report.overview import late_pushback
 
-    if as_json and as_patch:
-        raise click.UsageError("Choose one of --json and --patch.")
-    found = details(diagnosis_of(scope), skill, warn)
+    options.at_most_one({"--json": as_json, "--patch": as_patch})
+    diagnosis = diagnosis_of(scope)
+    found = details(diagnosis, skill, warn)
     if found.skill.skill.problem:
         warn(f"{scope.home.shorten(found.skill.skill.file)}: {found.skill.skill.problem}.")
     if as_json:
@@ -54,6 +55,7 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
         _print_patch(found, scope)
     else:
         _print_summary(found, scope)
+        paragraph(late_pushback(diagnosis, {found.skill.skill.key}), "  ", "dim")
         for finding in found.findings:
             _print_in_full(finding, scope)
         if found.leads:
@@ -79,6 +81,8 @@ def _print_patch(found: SkillDetails, scope: Scope) -> None:
 
 
 def _print_summary(found: SkillDetails, scope: Scope) -> None:
+    from skillback.diagnosis.summary import host_label
+
     health, uses, window = found.skill, found.uses, scope.window
     say(
         Styled(one_line(health.label), "bold"),
@@ -98,7 +102,7 @@ def _print_summary(found: SkillDetails, scope: Scope) -> None:
         paragraph(f"No use in the transcripts, {window.label}.{before}", "  ")
         return
     sessions = count(len({use.session for use in uses}), "session")
-    hosts = listing(sorted({use.host for use in uses}))
+    hosts = listing(sorted({host_label(use.host) for use in uses}))
     triggers = Counter(use.trigger for use in uses).most_common()
     paragraph(
         f"{count(len(uses), 'use')} in {sessions} on {hosts}, {window.label}:"
@@ -122,10 +126,8 @@ def _print_in_full(finding: Finding, scope: Scope) -> None:
             [str(line.index + 1) for line in sorted(finding.basis.edits, key=lambda e: e.index)]
         )
         paragraph(f"The fix changes lines {lines}.", "  ")
-    checks = [f"has `{text}`" for text in finding.proposed_eval["must_contain"]]
-    checks += [f"lacks `{text}`" for text in finding.proposed_eval["must_not_contain"]]
     if is_open and not finding.is_lead:
-        paragraph(f"Eval: the output {listing(checks)}.", "  ", hang="    ")
+        print_eval(finding)
     cost = finding.cost
     lost = (
         f"cost {count(cost.calls, 'call')}, {count(cost.tokens, 'token')} · " if cost.calls else ""
@@ -163,12 +165,11 @@ def _print_next_steps(found: SkillDetails) -> None:
     if any(finding.basis.edits for finding in current):
         steps.append(f"The fix as a diff:  skillback show {name} --patch{flags}")
     if current and "--demo" not in flags:
-        home = click.get_current_context().params["home"]
-        where = f" --home {shlex.quote(home)}" if home else ""
+        where = same_scope_flags(only=["home"])
         steps.append(f"If it is wrong:  skillback dismiss {current[0].id}{where}")
     for other in found.namesakes:
         steps.append(f"Same name, other skill:  skillback show {shlex.quote(other.label)}{flags}")
     if steps:
         say()
     for step in steps:
-        say(Styled(step, "dim"))
+        hint(step)

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import os
 import shlex
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from skillback.cli import batch, output
-from skillback.cli.options import json_option
-from skillback.cli.output import Styled, paragraph, say
+from skillback.cli import batch, options, output
+from skillback.cli.inputs import read_input
+from skillback.cli.output import Styled, hint, paragraph, say
 from skillback.common.errors import SkillbackError
-from skillback.common.files import decode
 from skillback.common.text import count, one_line
 
 if TYPE_CHECKING:
@@ -32,7 +30,7 @@ _MOST_SHOWN = 5
     help="Choose only from this folder of NAME/SKILL.md, or this manifest.json.",
 )
 @click.option("--apply", is_flag=True, help="Copy the proposed skills into .claude/skills.")
-@json_option
+@options.json_option
 @click.option("--jsonl", is_flag=True, help='Answer one {"task": …} a line; store nothing.')
 def command(
     task: tuple[str, ...], library: str | None, apply: bool, as_json: bool, jsonl: bool
@@ -56,7 +54,7 @@ def command(
             raise click.UsageError("--jsonl reads its tasks from stdin, and takes only --library.")
         _answer_lines(library)
         return 0
-    text = decode(sys.stdin.buffer.read()) if text == "-" else text
+    text = read_input("-") if text == "-" else text
     result = suggest(
         text, os.getcwd(), output.warn, library=library, apply=apply, diagnosis_of=diagnosis_of
     )
@@ -68,10 +66,7 @@ def command(
         _print_nothing(result, bool(text.strip()), library)
     refused = [each for each in result.applied if each.result == "refused"]
     for each in refused:
-        say(
-            f"{'error' if apply else 'warning'}: {each.name} was not copied: {each.detail}.",
-            err=True,
-        )
+        (output.error if apply else output.warn)(f"{each.name} was not copied: {each.detail}.")
     return int(apply and bool(refused))
 
 
@@ -116,7 +111,7 @@ def _print(result: Suggestion, library: str | None) -> None:
         print_focus(result.focus)
     if not result.applied and not all(item.installed for item in result.proposals):
         flag = f" --library {shlex.quote(library)}" if library else ""
-        say(Styled(f"To install: skillback suggest --apply{flag}", "dim"))
+        hint(f"To install: skillback suggest --apply{flag}")
     if result.notice:
         paragraph(result.notice, style="yellow")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from skillback.cli import approval
 from skillback.cli.approval import Delivery
 from skillback.cli.findings import day
-from skillback.cli.output import Styled, paragraph, print_json, say, table
+from skillback.cli.output import Styled, hint, paragraph, print_json, say, table
 from skillback.common.clock import instant
 from skillback.common.text import count
 from skillback.features.triage.destination import how_to_set_one
@@ -33,8 +33,8 @@ def empty(repo: str, *, as_json: bool, may_backfill: bool) -> None:
         return
     say("queue is empty")
     if may_backfill:
-        hint = "--backfill queues your past sessions, and `skillback install` each new one."
-        say(Styled(hint, "dim"), err=True)
+        way = "--backfill queues your past sessions, and `skillback install` each new one."
+        hint(way, err=True)
 
 
 def overview(batch: Batch, scope: Scope) -> None:
@@ -46,9 +46,9 @@ def overview(batch: Batch, scope: Scope) -> None:
         paragraph(f"{finding.skill}: {finding.summary}", "  ", hang="    ")
         rating = f"{finding.rating}, a lead" if finding.is_lead else finding.rating
         facts = (lesson.kind, rating, count(finding.cost.sessions, "session"), finding.id)
-        say(Styled(f"    {' · '.join(facts)}", "dim"))
+        hint(f"    {' · '.join(facts)}")
         if lesson.url:
-            say(Styled(f"    Already filed: {lesson.url}", "dim"))
+            hint(f"    Already filed: {lesson.url}")
     if batch.discards:
         say("\n", Styled("Nothing to learn from:", "bold"))
         rows = [
@@ -73,7 +73,7 @@ def dry_run(batch: Batch, scope: Scope, repo: str, *, as_json: bool) -> None:
         return
     overview(batch, scope)
     approval.preview(delivery.drafts)
-    _next_steps(batch, repo)
+    _next_steps(batch, repo, is_demo=scope.is_demo)
     say("\nThis was a dry run: nothing was written or sent.")
 
 
@@ -104,8 +104,8 @@ def completion(batch: Batch, delivery: Delivery, repo: str, *, as_json: bool) ->
     _next_steps(batch, repo)
 
 
-def _next_steps(batch: Batch, repo: str) -> None:
-    if batch.lessons and not repo:
+def _next_steps(batch: Batch, repo: str, *, is_demo: bool = False) -> None:
+    if batch.lessons and not repo and not is_demo:
         say()
         paragraph(
             "With no backlog to file in, the sessions with a lesson stay in the queue. "

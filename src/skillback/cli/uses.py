@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command("uses")
-@click.argument("skill", required=False)
+@click.argument("skill", type=options.SKILL, required=False)
 @scope_options
 @options.json_option
 def command(skill: str | None, scope: Scope, as_json: bool) -> None:
@@ -36,7 +36,7 @@ def command(skill: str | None, scope: Scope, as_json: bool) -> None:
     elif not diagnosis.history.sessions:
         print_no_sessions(diagnosis)
     elif not uses:
-        say(f"No uses, {scope.window.label}.")
+        say(f"No uses, {scope.window.label}.", " Try --since all." * bool(scope.window.start))
     else:
         table(("When", "Skill", "Host", "Session", "Trigger", "Trouble"), list(map(_row, uses)))
 
@@ -46,7 +46,7 @@ def _row(use: Use) -> list[str]:
         "blamed": use.blamed,
         f"{use.failed_calls} failed": use.failed_calls and not use.blamed,
         "pushback": use.pushback,
-        "stopped": use.interrupted,
+        "interrupted": use.interrupted,
     }
     when = local_minute(use.started_at)
     worst = next((word for word, happened in trouble.items() if happened), "")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -18,7 +17,7 @@ from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.fixes import progress
 from skillback.diagnosis.inefficiency import Inefficiency, inefficiency
 from skillback.diagnosis.pushback import Pushback
-from skillback.diagnosis.versions import Version, versions_of
+from skillback.diagnosis.versions import Version, use_before, versions_of
 from skillback.model.findings import NEW_SKILL, Finding, SkillHealth, Use
 
 _HOURLY_UP_TO = timedelta(hours=48)
@@ -185,7 +184,8 @@ class Figures:
             found[1] += use.blamed
         for each in self._diagnosis.pushback:
             if each.skill_key in self._positions:
-                row(each.skill_key, instant(each.at), self._place(each), self._before(each))[2] += 1
+                before = use_before(self._uses[each.skill_key], each.at)
+                row(each.skill_key, instant(each.at), self._place(each), before)[2] += 1
         sessions = Counter(
             self._places.of(host, session.project)
             for (host, _), session in history.sessions.items()
@@ -200,9 +200,3 @@ class Figures:
 
     def _place(self, pushback: Pushback) -> Place:
         return self._sessions.get(pushback.session) or self._places.of("", pushback.project)
-
-    def _before(self, pushback: Pushback) -> Use | None:
-        """The skill's latest use by then, whose version the pushback counts against."""
-        uses = self._uses[pushback.skill_key]
-        later = bisect_right(uses, pushback.at, key=lambda use: use.started_at.timestamp())
-        return uses[later - 1] if later else None

@@ -20,10 +20,16 @@ class Latest(NamedTuple):
     used: list[str]  # those that were used since
 
     def to_json(self) -> dict[str, Any]:
-        fields = self.proposals.to_json()
-        for item in fields["proposals"]:
-            item["used"] = item["name"] in self.used
-        return {**fields, "fresh": self.is_fresh}
+        names = ("name", "confidence", "reason", "installed")
+        return {
+            "generated_at": self.proposals.stamp,
+            "task": self.proposals.summary,
+            "fresh": self.is_fresh,
+            "proposals": [
+                {name: getattr(item, name) for name in names} | {"used": item.name in self.used}
+                for item in self.proposals.items
+            ],
+        }
 
 
 def latest_proposals(diagnosis: Diagnosis, learning: Learning | None = None) -> Latest | None:

@@ -69,4 +69,8 @@ def host_labels(diagnosis: Diagnosis) -> list[str]:
     """The hosts that had sessions, the busiest first."""
     sessions = Counter(name for name, _ in diagnosis.history.sessions)
     names = sorted(sessions, key=lambda name: (-sessions[name], name))
-    return [host(name).LABEL if name in PACKAGES else name for name in names]
+    return list(map(host_label, names))
+
+
+def host_label(name: str) -> str:
+    return host(name).LABEL if name in PACKAGES else name

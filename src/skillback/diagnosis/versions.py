@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from datetime import datetime
 from difflib import unified_diff
 from typing import Any
@@ -43,6 +44,9 @@ def versions_of(diagnosis: Diagnosis, skill: Skill) -> list[Version]:
         current = version_of(skill.body)
         texts[current] = scrub_secrets(skill.body)
         by_version.setdefault(current, [])
+    in_order = [use for use in diagnosis.uses if use.skill_key == skill.key]
+    answered = (use_before(in_order, p.at) for p in diagnosis.pushback if p.skill_key == skill.key)
+    pushback = Counter(use.version for use in answered if use)
     versions: list[Version] = []
     previous: str | None = None
     for version, uses in by_version.items():
@@ -54,13 +58,19 @@ def versions_of(diagnosis: Diagnosis, skill: Skill) -> list[Version]:
                 last_used=uses[-1].started_at if uses else None,
                 uses=len(uses),
                 blamed=sum(use.blamed for use in uses),
-                pushback=sum(use.pushback for use in uses),
+                pushback=pushback[version],
                 current=version is not None and version == current,
                 diff=_diff(previous, text) if previous is not None and text is not None else "",
             )
         )
         previous = previous if text is None else text
     return versions
+
+
+def use_before(uses: list[Use], at: float) -> Use | None:
+    """Of one skill's uses, the latest by then: pushback counts against its version."""
+    later = bisect_right(uses, at, key=lambda use: use.started_at.timestamp())
+    return uses[later - 1] if later else None
 
 
 def _diff(old: str, new: str) -> str:

@@ -46,7 +46,7 @@ def events_file(home: Home) -> str:
 def write_event(given: Mapping[str, str], at: datetime, warn: Warn) -> None:
     """`given` has the file's keys, with values as typed. An invalid event raises."""
     host = given.get("adapter", "") or "claude-code"
-    host = _one_of("adapter", host_name(host), tuple(PACKAGES))
+    host = _one_of("host", host_name(host), tuple(PACKAGES))
     kind = _one_of("event", given.get("event", "").lower(), KINDS)
     session = given.get("session_id") or UNKNOWN
     if not _LABEL.fullmatch(session):

@@ -1,4 +1,4 @@
-"""What the demo's team keeps in its project, for the dashboard's sake.
+"""What the demo's team keeps in its project: feedback, proposals, events and a ledger.
 
 These are written at fixed paths, since a variable could lead a feature's writer to real files.
 """
@@ -58,8 +58,8 @@ _REWARDS = {
 }
 
 
-def add_records(home: str, now: datetime) -> None:
-    project = Path(home, "shop")
+def add_records(home: Path, now: datetime) -> None:
+    project = home / "shop"
     write_atomic(project / PROJECT_FILE, "[budget]\nmonthly_usd = 5\nthreshold_percent = 50\n")
     _write_learning(project / ".claude" / "learning", now)
     _write_transitions(project / "grimoires" / "shared" / "feedback" / "events", now)

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from skillback.features.demo.skills import UNUSED, USED
 from skillback.hosts.claude_code.writer import ClaudeCodeWriter
@@ -17,12 +14,8 @@ from skillback.hosts.writing import Writer
 _AREAS = ("cart", "checkout", "search", "refunds", "shipping", "accounts", "coupons")
 
 
-@contextmanager
-def demo_home(now: datetime) -> Iterator[str]:
-    with TemporaryDirectory(prefix="skillback-demo-", ignore_cleanup_errors=True) as folder:
-        home = Path(folder).resolve()
-        _Month(home, now).write()
-        yield str(home)
+def write_month(home: Path, now: datetime) -> None:
+    _Month(home, now).write()
 
 
 class _Month:

@@ -1,0 +1,24 @@
+"""`skillback completion`."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command("completion")
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
+@click.pass_context
+def command(ctx: click.Context, shell: str) -> None:
+    """Print the script that completes commands, flags and skills' names at the Tab key.
+
+    For bash or zsh, put its line into ~/.bashrc, or into ~/.zshrc after compinit.
+
+    \b
+    Examples:
+      source <(skillback completion bash)
+      source <(skillback completion zsh)
+      skillback completion fish > ~/.config/fish/completions/skillback.fish
+    """
+    from skillback.cli.completing import script
+
+    click.echo(script(shell, ctx.find_root().command).encode(), nl=False)
