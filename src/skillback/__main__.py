@@ -13,9 +13,13 @@ def main() -> None:
 
         run_hook(arguments[1:])
 
+    # We make many small objects and few cycles; the default would search them over and over.
+    gc.set_threshold(50_000)
     from skillback.cli.main import run
 
-    sys.exit(run(arguments))
+    code = run(arguments)
+    gc.freeze()  # spares a last search through all of them at exit
+    sys.exit(code)
 
 
 if __name__ == "__main__":

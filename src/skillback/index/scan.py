@@ -25,6 +25,11 @@ ANALYSIS_VERSION = 1
 
 _PROBLEMS_NAMED = 20
 _ADD_TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?)"
+_ADD_ROW = {
+    table: f"INSERT OR IGNORE INTO {table} (source, {', '.join(fact.__struct_fields__)})"
+    f" VALUES (?{', ?' * len(fact.__struct_fields__)})"
+    for table, fact in TABLES.items()
+}
 
 Progress = Callable[[int, int], None]
 """Told the bytes read so far and the bytes to read."""
@@ -74,8 +79,9 @@ def scan(
 
         for batch in read_in_parallel(stale, home, may_spawn=may_spawn):
             with transaction(index):
+                has_marks = bool(forgotten.marks(index))  # `forget` may have run meanwhile
                 for reading in batch:
-                    if forgotten.strip(index, reading):
+                    if not has_marks or forgotten.strip(index, reading):
                         _store(index, reading)
                     # A worker sends each text once, maybe with a session that is forgotten.
                     index.executemany(_ADD_TEXT, reading.texts.items())
@@ -124,16 +130,11 @@ def _store(index: Index, reading: Reading) -> None:
            RETURNING id""",
         (*source[:3], source.stamp, ANALYSIS_VERSION, reading.recognised, reading.problem, *order),
     ).fetchall()[0]
-    for table, fact in TABLES.items():
+    for table in TABLES:
         if old and not keeps_old:
             index.execute(f"DELETE FROM {table} WHERE source = ?", (source_id,))
         if rows := reading.rows[table]:
-            columns = fact.__struct_fields__
-            index.executemany(
-                f"INSERT OR IGNORE INTO {table} (source, {', '.join(columns)})"
-                f" VALUES ({source_id}{', ?' * len(columns)})",
-                rows,
-            )
+            index.executemany(_ADD_ROW[table], [(source_id, *row) for row in rows])
 
 
 def _warn_if_unrecognised(index: Index, host: Host, home: Home, warn: Warn) -> None:
