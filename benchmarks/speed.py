@@ -4,7 +4,8 @@
     npm install --prefix /tmp/ccusage ccusage@20.0.24
     python benchmarks/speed.py /tmp/home /tmp/ccusage/node_modules/.bin/ccusage
 
-Exits 1 if a limit is passed, or if the uses differ from the home's truth.json. Not for Windows.
+The home may also be a recorded one, or one from grow_home.py. Exits 1 if a limit is passed, or if
+the uses differ from the home's truth.json, where it has one. Not for Windows.
 """
 
 import argparse
@@ -19,7 +20,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-LIMITS = {"first report": 2.5, "repeat report": 0.7}  # times ccusage's wall time
+LIMITS = {"first report": 1.5, "repeat report": 0.4}  # times ccusage's wall time
 MEMORY_LIMIT_MB = 200
 BARE_PASS = """
 import msgspec, pathlib
@@ -28,14 +29,19 @@ class Record(msgspec.Struct):
 decode = msgspec.json.Decoder(Record).decode
 for path in (pathlib.Path.home() / ".claude/projects").rglob("*.jsonl"):
     for line in path.open("rb", buffering=2**18):
-        decode(line)
+        try:
+            decode(line)
+        except msgspec.DecodeError:
+            pass
 """
 
 
 def measure(command: list[str], env: dict[str, str]) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds, and the peak MB of the largest process."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - start
     if status:
@@ -68,13 +74,16 @@ def main() -> int:
     parser.add_argument("ccusage")
     parser.add_argument("--rounds", type=int, default=7)
     given = parser.parse_args()
-    truth = json.loads((given.home / "truth.json").read_text())
+    answers = given.home / "truth.json"
+    truth = json.loads(answers.read_text()) if answers.exists() else None
+    window = ["--now", truth["now"]] if truth else ["--since", "all"]
+    size = sum(path.stat().st_size for path in given.home.glob(".claude/projects/**/*.jsonl"))
     program = [sys.executable, "-m", "skillback"]
     commands = {
         "ccusage": [given.ccusage, "claude", "daily", "--offline", "--json"],
         "bare msgspec pass": [sys.executable, "-c", BARE_PASS],
-        "first report": [*program, "report", "--now", truth["now"]],
-        "repeat report": [*program, "report", "--now", truth["now"]],
+        "first report": [*program, "report", *window],
+        "repeat report": [*program, "report", *window],
     }
     runs: dict[str, list[tuple[float, float, float]]] = {name: [] for name in commands}
     with tempfile.TemporaryDirectory() as scratch:
@@ -85,9 +94,9 @@ def main() -> int:
             shutil.rmtree(env["SKILLBACK_HOME"], ignore_errors=True)
             for name, command in commands.items():
                 runs[name].append(measure(command, env))
-        passed = is_exact(program, env, truth)
+        passed = truth is None or is_exact(program, env, truth)
 
-    print(f"{truth['totals']['bytes'] / 1e6:.0f} MB, {os.cpu_count()} cores, medians")
+    print(f"{size / 1e6:.0f} MB, {os.cpu_count()} cores, medians")
     print(f"{'':20}{'wall s':>8}{'CPU s':>8}{'peak MB':>9}{'× ccusage':>11}")
     reference = statistics.median(run[0] for run in runs["ccusage"][1:])
     for name, results in runs.items():

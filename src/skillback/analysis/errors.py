@@ -166,7 +166,7 @@ def hidden_problem(call: Call) -> Problem | None:
         return None
     output = _Output(call.output)
     known = output.first(_HIDDEN_ERRORS) if hides else None
-    if known is None and not any(clue in output.lower for clue in texts.WORD_CLUES):
+    if known is None and not any(map(output.lower.__contains__, texts.WORD_CLUES)):
         return None
     # A program that shows files or history may just be quoting an error.
     ran = [command for command in commands(call.target) if not _only_shows_text(command)]
@@ -255,14 +255,16 @@ def _with_culprit(problem: Problem, ran: tuple[Command, ...], output: str) -> Pr
 
 def _wrong_word(output: _Output, ran: Iterable[Command], *, strict: bool) -> Problem | None:
     """A line that objects to a word of the command. `strict` takes only unmistakable wording."""
-    lines = dict.fromkeys(line for clue in texts.WORD_CLUES for line in output.lines_with(clue))
+    clues = filter(output.lower.__contains__, texts.WORD_CLUES)
+    lines = dict.fromkeys(line for clue in clues for line in output.lines_with(clue))
     tests = [(texts.NAMES_A_MISSING_TASK, Kind.MISSING_TASK), (texts.NAMES_A_WRONG_WORD, None)]
     tests += [(texts.SAYS_A_WORD_IS_WRONG, None), (texts.SAYS_A_WORD_IS_OLD, Kind.DEPRECATED)]
     for pattern, kind in tests:
         for line in lines:
-            found = _compiled(pattern).search(line)
             # Help text is indented, and so is most quoted text.
-            if not found or line.startswith(("    ", "\t", "  -", "+", "- ", "* ", "#")):
+            if line.startswith(("    ", "\t", "  -", "+", "- ", "* ", "#")):
+                continue
+            if not (found := _compiled(pattern).search(line)):
                 continue
             is_loose = pattern is texts.SAYS_A_WORD_IS_WRONG and not found["noun"]
             is_quotation = pattern is texts.NAMES_A_WRONG_WORD and not _compiled(

@@ -16,6 +16,7 @@ _MAX_WORDS = 100  # two commands are compared word against word
 
 _NEEDS_PARSER = re.compile(r"""[|&;<>()`\\"'\n#{}\[\]]""")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'""", re.DOTALL)
+_FLAG = re.compile(r"--?[A-Za-z]")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9]*(?:[:_-][a-z0-9]+)*")
 _SCRIPT = re.compile(r".*\.(?:py|sh|bash|zsh|js|mjs|cjs|ts|mts|rb|pl|php|ps1|r|R)$")
@@ -49,9 +50,11 @@ class Word(NamedTuple):
     @property
     def flag(self) -> str:
         """The flag's name without its value, or empty if the word is no flag."""
+        if "-" not in self.text:
+            return ""
         name = self.text.strip("[]").partition("=")[0]
         is_quoted_text = self.raw[:1] in ("'", '"') and len(name.split()) > 1
-        return name if re.match(r"--?[A-Za-z]", name) and not is_quoted_text else ""
+        return name if _FLAG.match(name) and not is_quoted_text else ""
 
 
 class Command(NamedTuple):
@@ -107,6 +110,7 @@ class Command(NamedTuple):
         return " ".join([program, *leading[:depth]])
 
 
+@lru_cache(maxsize=512)
 def base_name(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2].removesuffix(".exe")
 

@@ -65,6 +65,7 @@ def _is_filled(template: str, text: str) -> bool:
     return len(text) - position >= len(last) and text.endswith(last)
 
 
+@lru_cache(maxsize=64)
 def _restore_lines(template: str, text: str) -> str:
     """For a file that was edited since the load: restore the lines that still fit."""
     own, loaded = template.split("\n"), text.split("\n")

@@ -30,7 +30,7 @@ _decode_input = Decoder(Input).decode
 _decode_text = Decoder(str).decode
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,10})\n?")
-_LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
+_LINE_NUMBER = re.compile(r"\n *\d+[\t→]")
 _REJECTED = ("The user doesn't want to", "User rejected")
 _ABORTED = ("Cancelled: parallel tool call", "Sibling tool call errored", "[Request interrupted")
 # Before `toolDenialKind`, only the wording told a refusal from a failure.
@@ -65,7 +65,8 @@ def make_call(request: Block, result: Block, record: Record, at: float, in_full:
         call.output = _output(result)
     elif in_full and name == "Read" and target.endswith(".md"):
         shown = _output(result).partition("\n\n<system-reminder>")[0]
-        call.output, lines = _LINE_NUMBER.subn("", shown)
+        text, lines = _LINE_NUMBER.subn("\n", "\n" + shown)
+        call.output = text[1:]
         call.partial = not lines or (given.offset or 0) > 1 or lines == given.limit
     return call
 
