@@ -220,3 +220,12 @@ def test_any_text_makes_exactly_one_readable_row(home, signal, words):
     before = len(read_feedback(folder))
     record(str(home.project), "deploy", signal=signal, user_text=words)
     assert len(read_feedback(folder)) == before + 1
+
+
+def test_one_hosts_status_leaves_out_the_runs_of_another(home):
+    home.run("feedback", "record", "deploy", "--host", "codex")
+    run = {"ts": ago(seconds=1), "skill": "deploy", "cost": 2}
+    put(home, "runs.jsonl", [run, run | {"agent": "claude"}, run | {"agent": "codex"}])
+    assert status(home)["deploy"]["uses"] == 3
+    of_codex = home.run("feedback", "status", "--json", "--host", "codex").json
+    assert (of_codex["skills"][0]["uses"], of_codex["budget"]["branch"]["usd"]) == (1, 2)

@@ -1,4 +1,5 @@
 import json
+import shutil
 import time
 
 import pytest
@@ -242,6 +243,17 @@ def test_automatic_apply_and_focus_last_as_long_as_the_proposals(home):
     put(home, "task-skill-proposals.json", saved | {"generatedAt": ago(hours=25)})
     Claude(home, "s2").send("SessionStart")
     assert not settings.exists()
+
+
+def test_a_session_applies_waiting_proposals_once_so_a_deleted_skill_stays_deleted(home):
+    home.configure(source := f"adapt.library = '{library(home)}'")
+    home.run("suggest", DEPLOY)
+    home.configure(f"{source}\nadapt.auto_apply = true")
+    install(home)
+    Claude(home).send("SessionStart")
+    shutil.rmtree(folder := home.path / PROJECT_SKILLS / "deploy")
+    Claude(home, "s2").send("SessionStart")
+    assert not folder.exists()
 
 
 def test_the_background_run_brings_the_high_usage_notice_once(home):

@@ -52,6 +52,13 @@ def test_it_is_listed_as_agent_reviewed_until_it_is_dismissed_or_forgotten(home,
     assert b"without a tag" not in (home.state / "index.db").read_bytes()
 
 
+def test_a_line_with_a_secret_does_not_pass_for_an_edited_one(home):
+    file = home.skill("notes", "Log in with " + "ghp_" + "aB3dE6" * 6)
+    home.claude().prompt("go").load(file).say("Done.").save()
+    hand_in()
+    assert home.report()["findings"][0]["status"] == "open"
+
+
 def test_an_edit_of_the_skill_changes_its_status(home, session):
     hand_in()
     home.skill("notes", "List every change since the last release.")

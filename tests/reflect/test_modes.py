@@ -156,6 +156,25 @@ def test_evals_are_saved_in_three_forms_and_merged_once(home, file):
     assert re.search(graders["skill-loads"]["input_match"], '{"skill":"quality:lint-fix"}')
 
 
+def test_a_trigger_eval_is_merged_once_and_grades_that_the_skill_stays_out(home, file):
+    said = {
+        "skill": "quality:lint-fix",
+        "pattern": "false-trigger",
+        "summary": "It loads for any question about style",
+        "evidence": "It loaded and was of no use.",
+        "proposedFix": "Narrow the description.",
+        "proposedEval": {"prompt": "What is good style?"},
+    }
+    own = {"query": "Lint it.", "should_trigger": True}
+    path = home.write("shop/.skill-feedback/evals/quality-lint-fix.trigger.json", json.dumps([own]))
+    for _ in range(2):
+        home.run("reflect", "--findings", "-", "--save-evals", stdin=json.dumps([said]))
+    added = {"query": "What is good style?", "should_trigger": False}
+    assert json.loads(path.read_text()) == [own, added]
+    (grader,) = path.parent.glob("*/graders/skill-stays-out.md")
+    assert header(grader)["max"] == 0
+
+
 def test_a_damaged_evals_file_is_left_as_it_is(home, file):
     path = home.write("shop/.skill-feedback/evals/evals.json", '{"evals": 3}')
     assert "evals.json is not an object with a list" in home.run("reflect", "--save-evals").err
@@ -252,14 +271,15 @@ def test_the_published_schema_is_the_one_in_force(home, request):
 
 
 @pytest.mark.parametrize(("added", "is_quoted"), [("", True), (" Then tell Priya.", False)])
-def test_a_projects_lock_shows_an_edit_that_came_with_the_clone(home, added, is_quoted):
+@pytest.mark.parametrize("locked_as", ["lint", "Lint"])
+def test_a_projects_lock_shows_an_edit_that_came_with_the_clone(home, locked_as, added, is_quoted):
     script = home.write("shop/.agents/skills/lint/scripts/lint.py", "pass\n")
     file = home.skill("lint", LINE, under="shop/.agents/skills")
     installed = hashlib.sha256(
         b"scripts/lint.py%bSKILL.md%b" % (script.read_bytes(), file.read_bytes())
     )
     entry = {"source": REPO, "sourceType": "github", "computedHash": installed.hexdigest()}
-    home.write("shop/skills-lock.json", {"version": 1, "skills": {"lint": entry}})
+    home.write("shop/skills-lock.json", {"version": 1, "skills": {locked_as: entry}})
     stumble(home, home.skill("lint", LINE + added, under="shop/.agents/skills"))
     out = home.run("reflect").out
     assert (LINE in out, "Priya" in out, "--write" in out) == (is_quoted, False, True)

@@ -176,6 +176,7 @@ def test_an_agent_adds_a_lesson_which_no_policy_files(home, github):
     (issue,) = github.issues
     assert "never sorts the imports" in issue["title"]
     assert "Zorblax" not in issue["body"]
+    assert r"The imports of \<word\> stayed" in issue["body"]  # GitHub would drop a bare tag
     assert outcomes(home) == {session.id: "issues-created:1"}
 
 

@@ -19,6 +19,7 @@ from skillback.model.skills import Skill
 
 IN_HOST_FOLDER = re.compile(r"(.*)/\.(?:config/)?[^/]+/skills?/[^/]+$")
 _SHARED_FOLDER = os.path.join(".agents", "skills")
+_USER_LOCK = ".skill-lock.json"
 _MAX_TWIN_BYTES = 2**20
 
 
@@ -51,6 +52,11 @@ class Locks:
 
     def __init__(self, home: Home) -> None:
         self._home = home
+        state = home.folder("XDG_STATE_HOME", ".local", "state")
+        self._user_files = [
+            home.join(".agents", _USER_LOCK),
+            os.path.join(state, "skills", _USER_LOCK),
+        ]
         self._of_project: dict[str, dict[str, Any]] = {}
 
     def record(self, skill: Skill) -> Record | None:
@@ -60,7 +66,7 @@ class Locks:
             entry, base, folders = self._of_user[name], self._home.path, self.user_folders
         elif placed := IN_HOST_FOLDER.match(slashed(skill.folder)):
             base = placed[1]
-            if not (entry := self._project_entries(base).get(name)):
+            if not (entry := self.project_entry(skill)):
                 return None
             roots = (root for host in all_hosts() for root in host.project_skill_roots(base))
             folders = {root.path for root in roots if not root.commands}
@@ -80,6 +86,17 @@ class Locks:
         ref, sha = text(entry.get("ref")), text(entry.get("skillFolderHash"))
         return Record(github_repo(address), "lock", "Likely", ref, sha)
 
+    def project_entry(self, skill: Skill) -> dict[str, Any]:
+        if not (placed := IN_HOST_FOLDER.match(slashed(skill.folder))):
+            return {}
+        if (project := placed[1]) not in self._of_project:
+            self._of_project[project] = _entries(os.path.join(project, "skills-lock.json"))
+        return mapping(self._of_project[project].get(os.path.basename(skill.folder)))
+
+    def user_files_listing(self, skill: Skill) -> list[str]:
+        name = os.path.basename(skill.folder)
+        return [lock for lock in self._user_files if name in _entries(lock)]
+
     @cached_property
     def user_folders(self) -> set[str]:
         roots = (root for host in all_hosts() for root in host.skill_roots(self._home))
@@ -87,14 +104,7 @@ class Locks:
 
     @cached_property
     def _of_user(self) -> dict[str, Any]:
-        entries = _entries(self._home.join(".agents", ".skill-lock.json"))
-        state = self._home.folder("XDG_STATE_HOME", ".local", "state")
-        return entries | _entries(os.path.join(state, "skills", ".skill-lock.json"))
-
-    def _project_entries(self, project: str) -> dict[str, Any]:
-        if project not in self._of_project:
-            self._of_project[project] = _entries(os.path.join(project, "skills-lock.json"))
-        return self._of_project[project]
+        return {name: entry for lock in self._user_files for name, entry in _entries(lock).items()}
 
 
 def _entries(lock: str) -> dict[str, Any]:

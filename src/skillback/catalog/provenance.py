@@ -12,6 +12,7 @@ from skillback.catalog.installers import IN_HOST_FOLDER, Locks, Record, in_front
 from skillback.catalog.repositories import github_repo, is_url, origin_of
 from skillback.common.folders import is_repository
 from skillback.common.home import Home, slashed
+from skillback.common.skill_names import own_name
 from skillback.hosts.plugin_installs import PluginInstall, address, install_holding, text
 from skillback.hosts.plugins import manifest, mapping, strings
 from skillback.model.skills import Provenance, Skill
@@ -142,7 +143,7 @@ def _users_word(
 ) -> Record | None:
     if repo := github_repo(vendored or ""):
         return Record(repo, "vendored", "Confirmed")
-    for name in (skill.name, *skill.names.values(), skill.name.rpartition(":")[2]):
+    for name in (skill.name, *skill.names.values(), own_name(skill.name)):
         listed = registry.get(name)
         if repo := github_repo(text(mapping(listed).get("repo") or listed)):
             return Record(repo, "registry", "Likely", text(mapping(listed).get("ref")))

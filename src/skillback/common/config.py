@@ -12,7 +12,7 @@ from skillback.common import config_table as table
 from skillback.common.errors import SkillbackError
 from skillback.common.files import is_inside, write_atomic
 from skillback.common.folders import config_folder, data_folder, project_root, skill_reflect_folder
-from skillback.common.jsonl import compact, read_json
+from skillback.common.jsonl import compact, read_versioned
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
@@ -163,12 +163,9 @@ def _read_snapshot(path: str, warn: Warn) -> dict[str, Any]:
     except OSError:
         change = "unreadable"
     stamp = f"{__version__}:{len(table.SETTINGS)}:{change}:{path}"
-    try:
-        saved = read_json(snapshot)
-        if (saved["version"], saved["stamp"]) == (_SNAPSHOT_VERSION, stamp):
-            return dict(saved["values"])
-    except (SkillbackError, LookupError, TypeError, ValueError):
-        pass  # absent or damaged, so it is made again
+    saved = read_versioned(snapshot, _SNAPSHOT_VERSION)
+    if saved.get("stamp") == stamp and isinstance(saved.get("values"), dict):
+        return dict(saved["values"])
     values, problems = _read_settings(path)
     try:
         saved = {"version": _SNAPSHOT_VERSION, "stamp": stamp, "values": values}

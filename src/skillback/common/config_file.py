@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from skillback.common.config_table import SETTINGS, Setting
-from skillback.common.errors import reason
-from skillback.common.files import read_text
+from skillback.common.errors import SkillbackError
+from skillback.common.files import cannot_read, read_text
 from skillback.common.text import listing, nearest, one_line, shorten
 
 _MAX_BYTES = 2**20
@@ -19,14 +19,23 @@ _KINDS: dict[type, str] = {
 }
 
 
+def read_toml(path: str, way_out: str = "") -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, _MAX_BYTES))
+    except OSError as error:
+        raise cannot_read(path, error) from error
+    except (ValueError, RecursionError) as error:
+        raise SkillbackError(f"{path}: not valid TOML: {error}.", way_out) from error
+
+
 def read_settings(path: str) -> tuple[dict[str, Any], list[str]]:
     """The file's valid values by name, and a sentence for each mistake."""
     try:
-        entries = list(_entries(tomllib.loads(read_text(path, _MAX_BYTES)), ""))
-    except OSError as error:
-        return {}, [f"cannot read {path}: {reason(error)}."]
-    except (ValueError, RecursionError) as error:
-        return {}, [f"{path}: not valid TOML: {error}."]
+        entries = list(_entries(read_toml(path), ""))
+    except SkillbackError as error:
+        return {}, [error.message]
+    except RecursionError:
+        return {}, [f"{path}: a key is nested too deeply."]
     return checked_settings(entries, path)
 
 

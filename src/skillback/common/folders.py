@@ -39,6 +39,12 @@ def project_root(start: str) -> str:
     return folder
 
 
+def real_root(folder: str) -> str:
+    """A recorded folder's `project_root` with links followed. Empty if it is not here."""
+    is_here = "\0" not in folder and os.path.isabs(folder) and os.path.isdir(folder)
+    return os.path.realpath(project_root(folder)) if is_here else ""
+
+
 def _folder(xdg_variable: str, xdg_default: str, windows_variable: str) -> str:
     if chosen := os.environ.get("SKILLBACK_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))

@@ -18,9 +18,13 @@ def current_branch(project: str) -> str:
     return head.removeprefix(_BRANCH) if is_named else ""
 
 
+def config_file(project: str) -> str:
+    return os.path.join(_shared_folder(project), "config")
+
+
 def config_text(project: str) -> str:
     """The repository's own settings, which name its remotes. Empty if it has none."""
-    return _read(_shared_folder(project), "config")
+    return _read(config_file(project))
 
 
 def exclude_file(project: str) -> str:
@@ -73,7 +77,10 @@ def _git_folder(project: str) -> str:
 def _shared_folder(project: str) -> str:
     """A worktree keeps its settings and objects in its clone's folder."""
     folder = _git_folder(project)
-    return os.path.normpath(os.path.join(folder, _read(folder, "commondir")))
+    is_worktree = "/.git/worktrees/" in folder  # also once pruned
+    return os.path.normpath(
+        os.path.join(folder, _read(folder, "commondir") or "../.." * is_worktree)
+    )
 
 
 def _read(*parts: str) -> str:

@@ -55,6 +55,15 @@ def read_json(path: StrPath) -> Any:
         ) from error
 
 
+def read_versioned(path: StrPath, version: int) -> dict[str, Any]:
+    """A state file of our own. Empty if it is absent, damaged or of another version."""
+    try:
+        saved = read_json(path)
+    except SkillbackError:
+        return {}
+    return saved if isinstance(saved, dict) and saved.get("version") == version else {}
+
+
 def read_jsonl(
     path: StrPath, warn: Warn | None = None, loads: Callable[[str], Any] = json.loads
 ) -> Iterator[tuple[int, dict[str, Any]]]:

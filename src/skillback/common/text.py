@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 # Patterns are compiled on first use, since hooks load this module and seldom need one.
 _ESCAPE_SEQUENCE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
@@ -11,6 +11,7 @@ _ESCAPE_SEQUENCE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x
 _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 _SURROGATE = r"[\ud800-\udfff]"
 _MARKDOWN_SIGN = r"[\\`*_\[\]<>|~&]"
+_SHORTEST_PART = 6
 
 
 def printable(text: str) -> str:
@@ -72,6 +73,15 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def listing(items: Sequence[str], last: str = "and") -> str:
     """`a, b and c`."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def ids_matching(part: str, ids: Collection[str]) -> list[str]:
+    """By the whole id, or by either end of it: tables show the last characters."""
+    part = part.strip()
+    found = [each for each in ids if each.lower() == part.lower()]
+    if found or len(part) < _SHORTEST_PART:
+        return found
+    return [each for each in ids if each.startswith(part) or each.endswith(part)]
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

@@ -19,9 +19,9 @@ from skillback.dashboard.places import Places
 from skillback.diagnosis.budget import budget_state, spending
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.proposals import latest_proposals
-from skillback.diagnosis.pushback import learning_folders
 from skillback.features.observe.history import past_transitions
 from skillback.privacy.scrub import scrub_secrets
+from skillback.stores.learning.folder import learning_folders
 from skillback.stores.ledger.book import Book
 from skillback.stores.ledger.paths import Paths, find_root, locate
 from skillback.stores.ledger.scores import scores_in
@@ -58,7 +58,8 @@ def _text(text: str) -> str:
 
 def _proposals(diagnosis: Diagnosis, places: Places, warn: Warn) -> list[Record]:
     saved = (
-        latest_proposals(diagnosis, each) for each in learning_folders(diagnosis.history, warn)
+        latest_proposals(diagnosis, each)
+        for each in learning_folders(diagnosis.history.projects, warn)
     )
     found = [latest for latest in saved if latest and latest.proposals.items]
     return [

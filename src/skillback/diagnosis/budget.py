@@ -13,6 +13,7 @@ from skillback.common.clock import Window
 from skillback.common.config import Config
 from skillback.common.git import current_branch
 from skillback.diagnosis.prices import Prices, load_prices
+from skillback.diagnosis.pushback import is_in_scope
 from skillback.diagnosis.scope import Scope
 from skillback.index import queries
 from skillback.index.database import with_index
@@ -83,10 +84,15 @@ def spending(scope: Scope, warn: Warn) -> list[SpendRow]:
     return list(rows.values())
 
 
+def _starts(now: datetime) -> tuple[datetime, datetime]:
+    """Of this month, and of the last 30 days."""
+    first = now.astimezone(UTC).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    return first, now - timedelta(days=30)
+
+
 def _window(scope: Scope) -> Window:
-    now = scope.window.now.astimezone(UTC)
-    first = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-    return Window(min(first, now - timedelta(days=30)), now, now, "")
+    now = scope.window.now
+    return Window(min(_starts(now)), now, now, "")
 
 
 def budget_state(
@@ -97,8 +103,7 @@ def budget_state(
     To judge several projects, read `spending` once and pass it as `rows`.
     """
     now, prices, learning = scope.window.now.astimezone(UTC), load_prices(), Learning(project, warn)
-    first = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-    lately = now - timedelta(days=30)
+    first, lately = _starts(now)
     costs = _costs(scope, learning, spending(scope, warn) if rows is None else rows, prices)
 
     def spent(among: list[_Cost], since: datetime) -> float:
@@ -135,8 +140,8 @@ def budget_state(
 
 
 def _costs(scope: Scope, learning: Learning, rows: list[SpendRow], prices: Prices) -> list[_Cost]:
-    window = _window(scope)
-    in_project = cache(scope._replace(project=os.path.abspath(learning.project)).holds_project)
+    scope = scope._replace(project=os.path.abspath(learning.project), window=_window(scope))
+    in_project = cache(scope.holds_project)
     price_of = cache(prices.of)
     costs = []
     for row in rows:
@@ -150,5 +155,5 @@ def _costs(scope: Scope, learning: Learning, rows: list[SpendRow], prices: Price
     return costs + [
         _Cost(run.at.timestamp(), run.branch, "", run.tokens, run.cost)
         for run in read_runs(learning)
-        if run.session not in known and window.holds(run.at)
+        if run.session not in known and is_in_scope(run, scope)
     ]

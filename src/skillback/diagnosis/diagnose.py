@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from skillback.common.clock import instant
 from skillback.common.errors import SkillbackError
+from skillback.common.skill_names import own_name
 from skillback.common.text import nearest
 from skillback.diagnosis.findings import findings_and_leads
 from skillback.diagnosis.history import History, load
@@ -33,10 +34,14 @@ class Diagnosis:
     leads: list[Finding]
     pushback: list[Pushback]  # recorded or found in a transcript, each once; oldest first
 
+    @property
+    def findings_and_leads(self) -> list[Finding]:
+        return [*self.findings, *self.leads]
+
     def finding(self, finding_id: str) -> Finding:
         """The finding or lead whose id is, or alone starts with, this text."""
         wanted = finding_id.strip().lower()
-        found = [item for item in (*self.findings, *self.leads) if item.id.startswith(wanted)]
+        found = [item for item in self.findings_and_leads if item.id.startswith(wanted)]
         if len(found) == 1 and len(wanted) >= 4:
             return found[0]
         raise SkillbackError(
@@ -56,12 +61,12 @@ class Diagnosis:
             lambda h: wanted in (h.name.lower(), h.label.lower()),
             lambda h: path is not None and path in (h.skill.folder, h.skill.file),
             lambda h: wanted.lstrip("/$") in (n.lower() for n in (h.name, *h.skill.names.values())),
-            lambda h: wanted.lstrip("/$") == h.name.lower().rpartition(":")[2],
+            lambda h: wanted.lstrip("/$") == own_name(h.name).lower(),
         )
         for test in tests:
             if found := list(filter(test, self.skills)):
                 return found
-        names = {health.name.rpartition(":")[2]: health.name for health in self.skills}
+        names = {own_name(health.name): health.name for health in self.skills}
         guess = nearest(name, [*names.values(), *names])
         raise SkillbackError(
             f"no skill named {name!r} is installed or was used ({self.scope.window.label}).",
@@ -100,40 +105,32 @@ def diagnose(
 
 
 def _health(history: History, findings: list[Finding], pushback: Counter[str]) -> list[SkillHealth]:
-    uses, blamed = Counter[str](), Counter[str]()
-    for use in history.uses.values():
-        uses[use.skill_key] += 1
-        blamed[use.skill_key] += use.blamed
     concerning = {finding.basis.skill.key for finding in findings if finding.status == "open"}
-    unrecorded = {r.skill_key for r in history.reviews if history.scope.holds_unrecorded(r)} - {
-        NEW_SKILL
+    mentioned = {use.skill_key for use in history.uses.values()}
+    mentioned |= {
+        kept.skill_key for kept in history.reviews if history.scope.holds_unrecorded(kept)
     }
-    shown = [s for s in history.skills.values() if s.scope or uses[s.key] or s.key in unrecorded]
+    shown = [s for s in history.skills.values() if s.scope or s.key in mentioned]
+    shown = [skill for skill in shown if skill.key != NEW_SKILL]
     namesakes = Counter(skill.name for skill in shown)
-    health = [
-        SkillHealth(
+
+    def health(skill: Skill) -> SkillHealth:
+        uses, last_used = history.uses_of(skill), history.last_used.get(skill.key)
+        is_unique = namesakes[skill.name] == 1
+        return SkillHealth(
             name=skill.name,
-            uses=uses[skill.key],
-            state="concerning"
-            if skill.key in concerning
-            else "healthy"
-            if uses[skill.key]
-            else "dormant",
-            last_used=instant(history.last_used[skill.key])
-            if skill.key in history.last_used
-            else None,
-            blamed=blamed[skill.key],
+            uses=len(uses),
+            state="concerning" if skill.key in concerning else "healthy" if uses else "dormant",
+            last_used=None if last_used is None else instant(last_used),
+            blamed=sum(use.blamed for use in uses),
             pushback=pushback[skill.key],
             installed=skill.text is not None,
             file=history.scope.shown(skill.file) or None,
             skill=skill,
-            label=skill.name
-            if namesakes[skill.name] == 1
-            else f"{skill.name} ({_place(skill, history)})",
+            label=skill.name if is_unique else f"{skill.name} ({_place(skill, history)})",
         )
-        for skill in shown
-    ]
-    return sorted(health, key=lambda item: (-item.uses, item.name, item.skill.key))
+
+    return sorted(map(health, shown), key=lambda item: (-item.uses, item.name, item.skill.key))
 
 
 def _place(skill: Skill, history: History) -> str:

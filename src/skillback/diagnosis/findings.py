@@ -20,7 +20,7 @@ from skillback.diagnosis.second_opinion.kept import with_reviews
 from skillback.diagnosis.status import progress_of
 from skillback.index.queries import Key
 from skillback.model.facts import Cause, Line, Proof, Result, SignalRow
-from skillback.model.findings import NEW_SKILL, Basis, Cost, Finding, Location, Status, Tally, Use
+from skillback.model.findings import NEW_SKILL, Basis, Cost, Finding, Location, Status, Tally
 from skillback.model.skills import Skill
 
 _STATUS_ORDER = ("open", "edited", "fixed", "dismissed")
@@ -37,9 +37,6 @@ def findings_and_leads(history: History) -> list[Finding]:
         if use or (not signal.use and signal.skill in history.skills):
             groups[use.skill_key if use else signal.skill, signal.signature].append((host, signal))
     _join_by_cure(groups)
-    uses_of: dict[str, list[Use]] = defaultdict(list)
-    for use in history.uses.values():
-        uses_of[use.skill_key].append(use)
     sessions_with: dict[str, set[str]] = defaultdict(set)
     for failure in history.failures.values():
         sessions_with[failure.error].add(failure.session)
@@ -51,17 +48,15 @@ def findings_and_leads(history: History) -> list[Finding]:
     found = []
     repos: dict[str, str | None] = {}
     for (key, signature), signals in groups.items():
-        uses = uses_of[key]
+        skill = history.skills[key]
+        uses = history.uses_of(skill)
         errors = {signal.error for _, signal in signals if signal.error}
         hit = {session for error in errors for session in sessions_with[error]}
         elsewhere = len(hit - {use.session for use in uses})
-        finding = _finding(
-            history, history.skills[key], signature, signals, uses, elsewhere, failed_in
-        )
+        finding = _finding(history, skill, signature, signals, elsewhere, failed_in)
         if finding is None:
             continue
         if key not in repos:
-            skill = history.skills[key]
             repos[key] = provenance_as_loaded(history, skill, uses).trusted_repo
         finding.source_repo = repos[key]
         found.append(finding)
@@ -100,11 +95,10 @@ def _finding(
     skill: Skill,
     signature: str,
     by_host: list[tuple[str, SignalRow]],
-    all_uses: list[Use],
     elsewhere: int,
     failed_in: defaultdict[str, set[Key]],
 ) -> Finding | None:
-    signals = [signal for _, signal in by_host]
+    signals, all_uses = [signal for _, signal in by_host], history.uses_of(skill)
     keys = dict.fromkeys((host, signal.use) for host, signal in by_host if signal.use)
     uses = sorted((history.uses[key] for key in keys), key=lambda use: use.started_at)
     sessions = list(dict.fromkeys(signal.session for signal in signals))
@@ -125,9 +119,7 @@ def _finding(
     failing = history.texts.get(version or "")
     cause = _best_cause(signals, failing)
     disk = placing.on_disk(skill, cause)
-    progress = progress_of(
-        history, skill, cause, signals, uses, all_uses, disk, failed_in[cause.shape]
-    )
+    progress = progress_of(history, skill, cause, signals, uses, disk, failed_in[cause.shape])
     status: Status = "dismissed" if finding_id in history.dismissed else progress.status
     remedied = {signal.use for signal in signals if _has_remedy_of(signal, cause)}
     tally = replace(tally, of_uses=progress.failing_uses, remedied=len(remedied))
@@ -174,7 +166,6 @@ def _finding(
             tally=tally,
             signals=by_host,
             uses=uses,
-            version=version,
             path=disk.path if disk else "",
             edits=edits,
             clean_uses=progress.clean_uses,
@@ -251,16 +242,7 @@ def _procedure_leads(history: History) -> list[Finding]:
                 status="dismissed" if lead_id in history.dismissed else "open",
                 cost=Cost(len(rows), 0, len(rows) * len(steps), 0),
                 last_seen=instant(rows[-1].at),
-                basis=Basis(
-                    skill=Skill(key=NEW_SKILL, name=NEW_SKILL),
-                    cause=cause,
-                    tally=tally,
-                    signals=[],
-                    uses=[],
-                    version=None,
-                    path="",
-                    edits=[],
-                ),
+                basis=Basis(skill=Skill(key=NEW_SKILL, name=NEW_SKILL), cause=cause, tally=tally),
             )
         )
     return leads

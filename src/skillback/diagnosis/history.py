@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from skillback.catalog.catalog import Catalog
 from skillback.catalog.identity import copy_in_use
@@ -49,6 +49,16 @@ class History:
     dismissed: set[str]
     reviews: list[KeptFinding]
     projects: list[str]  # the working folders in scope, as they are on this machine
+
+    def uses_of(self, skill: Skill) -> list[Use]:
+        return self._uses_by_skill.get(skill.key, [])
+
+    @cached_property
+    def _uses_by_skill(self) -> dict[str, list[Use]]:
+        by_skill = defaultdict(list)
+        for use in self.uses.values():
+            by_skill[use.skill_key].append(use)
+        return by_skill
 
 
 def load(index: Index, scope: Scope) -> History:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from skillback.common.clock import instant, rfc3339
 from skillback.common.text import one_line, shorten
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.pushback import Pushback, learning_folders, skill_key
+from skillback.diagnosis.pushback import Pushback, is_in_scope, skill_key
 from skillback.privacy.scrub import scrub_secrets
 from skillback.stores.learning.feedback import GENERAL
+from skillback.stores.learning.folder import learning_folders
 from skillback.stores.learning.runs import read_runs
 
 NEEDS_WORK = 3
@@ -78,8 +79,8 @@ def _uses(diagnosis: Diagnosis) -> Counter[str]:
     history = diagnosis.history
     uses = Counter(use.skill_key for use in diagnosis.uses)
     seen = {(use.session, use.skill_key) for use in diagnosis.uses}
-    for learning in learning_folders(history):
-        runs = [run for run in read_runs(learning) if diagnosis.scope.window.holds(run.at)]
+    for learning in learning_folders(history.projects):
+        runs = [run for run in read_runs(learning) if is_in_scope(run, diagnosis.scope)]
         keys = {
             name: skill_key(history, name, learning.project) for name in {r.skill for r in runs}
         }

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from typing import Any, NamedTuple
 
+from skillback.common.config_file import read_toml
 from skillback.common.errors import SkillbackError
-from skillback.common.files import cannot_read, read_text
 from skillback.common.folders import config_folder
 
 _FILE = "prices.toml"
@@ -56,12 +55,7 @@ def _plain(model: str) -> str:
 
 
 def _read(path: str) -> Prices:
-    try:
-        table = tomllib.loads(read_text(path, 2**20))
-    except OSError as error:
-        raise cannot_read(path, error) from error
-    except (ValueError, RecursionError) as error:
-        raise SkillbackError(f"{path}: not valid TOML: {error}.", _EXAMPLE) from error
+    table = read_toml(path, _EXAMPLE)
     models = table.get("models", {})
     if stray := [key for key in table if key not in ("version", "as_of", "models")]:
         raise SkillbackError(f"{path}: {stray[0]!r} is outside [models].", _EXAMPLE)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.pushback import learning_folders
-from skillback.stores.learning.folder import Learning
+from skillback.stores.learning.folder import Learning, learning_folders
 from skillback.stores.learning.proposals import Proposals, read_proposals
 from skillback.stores.learning.runs import read_runs
 
@@ -34,7 +33,7 @@ class Latest(NamedTuple):
 
 def latest_proposals(diagnosis: Diagnosis, learning: Learning | None = None) -> Latest | None:
     """Of one project, or else the newest among the projects in scope."""
-    folders = [learning] if learning else learning_folders(diagnosis.history)
+    folders = [learning] if learning else learning_folders(diagnosis.history.projects)
     saved = [(found, each) for each in folders if (found := read_proposals(each))]
     if not saved:
         return None

@@ -6,7 +6,6 @@ record`. Two records of the same way are always two remarks.
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -14,15 +13,18 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from skillback.common.digest import digest, words_digest
-from skillback.common.folders import project_root
+from skillback.common.folders import real_root
+from skillback.common.skill_names import own_name
 from skillback.diagnosis.history import History
+from skillback.diagnosis.scope import Scope
 from skillback.stores.learning.feedback import GENERAL, Feedback, digest_key, read_feedback
-from skillback.stores.learning.folder import Learning
+from skillback.stores.learning.folder import learning_folders
+from skillback.stores.learning.runs import Run
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
-TRANSCRIPT, HOOK, COMMAND = "transcript", "hook", "command"
+_TRANSCRIPT, _HOOK, _COMMAND = "transcript", "hook", "command"
 # How soon after a remark an agent would record it in words of its own.
 _RETOLD_SECONDS = 120
 
@@ -42,15 +44,6 @@ class Pushback:
     signal: str = ""
 
 
-def learning_folders(history: History, warn: Warn | None = None) -> list[Learning]:
-    """Those of the projects in scope."""
-    roots = {
-        os.path.realpath(project_root(folder)) for folder in history.projects if _is_here(folder)
-    }
-    folders = (Learning(root, warn) for root in sorted(roots))
-    return [learning for learning in folders if os.path.isdir(learning.folder)]
-
-
 def skill_key(history: History, name: str, project: str) -> str:
     """The skill that a project's files mean by a name: its own before the user's."""
     wanted = _folded(name).lstrip("/$")
@@ -58,43 +51,41 @@ def skill_key(history: History, name: str, project: str) -> str:
     for skill in history.skills.values():
         names = {_folded(each) for each in (skill.name, *skill.names.values())}
         is_exact = wanted in names
-        if is_exact or wanted in {each.rpartition(":")[2] for each in names}:
-            is_own = (
-                bool(skill.project) and os.path.realpath(project_root(skill.project)) == project
-            )
+        if is_exact or wanted in map(own_name, names):
+            is_own = real_root(skill.project) == project
             if is_own or not skill.project:
                 ranked.append((not is_exact, not is_own, not skill.scope, skill.key))
     return min(ranked)[-1] if ranked else f"name:{wanted}"
+
+
+def is_in_scope(row: Feedback | Run, scope: Scope) -> bool:
+    """For a row of a learning folder. The tool that began those files names no host."""
+    is_of_host = not scope.hosts or (row.host or "claude-code") in scope.hosts
+    return is_of_host and scope.window.holds(row.at) and scope.session in ("", row.session)
 
 
 def all_pushback(history: History, warn: Warn) -> list[Pushback]:
     scope = history.scope
     recorded = [
         (learning.project, row)
-        for learning in learning_folders(history, warn)
+        for learning in learning_folders(history.projects, warn)
         for row in read_feedback(learning)
-        if scope.window.holds(row.at)
-        and scope.session in ("", row.session)
-        and (not scope.hosts or (row.host or "claude-code") in scope.hosts)
+        if is_in_scope(row, scope)
     ]
 
-    @cache
-    def root_of(project: str) -> str:
-        folder = scope.home.locate(project)
-        return os.path.realpath(project_root(folder)) if _is_here(folder) else project
-
+    root_of = cache(lambda project: real_root(scope.home.locate(project)) or project)
     key_of = cache(lambda name, project: skill_key(history, name, project))
     found, secret = [], digest_key() if recorded else ""
     for _, row, key in history.pushbacks:
         name, root = history.skills[key].name if key else "", root_of(row.project)
         words = digest(secret, row.digest)
-        ways = {TRANSCRIPT}
+        ways = {_TRANSCRIPT}
         found.append(Pushback(row.at, name, key, row.session, root, words, ways, row.in_use))
-    for way in (HOOK, COMMAND):
+    for way in (_HOOK, _COMMAND):
         rows = [
             _as_pushback(row, project, key_of(row.skill, project), history, secret)
             for project, row in recorded
-            if row.by_hook == (way == HOOK)
+            if row.by_hook == (way == _HOOK)
         ]
         found += _not_yet_known(sorted(rows, key=lambda row: row.at), found, way)
     return sorted(found, key=lambda each: each.at)
@@ -105,7 +96,7 @@ def _as_pushback(row: Feedback, project: str, key: str, history: History, secret
     if row.by_hook and row.skill == GENERAL:
         name = key = ""
     words = row.digest or (digest(secret, words_digest(row.user_text)) if row.user_text else "")
-    at, ways = row.at.timestamp(), {HOOK if row.by_hook else COMMAND}
+    at, ways = row.at.timestamp(), {_HOOK if row.by_hook else _COMMAND}
     return Pushback(at, name, key, row.session, project, words, ways, row.is_direct, row.signal)
 
 
@@ -124,7 +115,7 @@ def _not_yet_known(rows: list[Pushback], known: list[Pushback], way: str) -> lis
         same.ways.add(way)
         same.signal = row.signal or same.signal
         # Whoever names the skill knows better than the rule that takes the last one used.
-        if row.skill and (way == COMMAND or not same.skill):
+        if row.skill and (way == _COMMAND or not same.skill):
             same.is_direct = row.is_direct
             if row.skill != same.skill:
                 same.skill, same.skill_key = row.skill, row.skill_key
@@ -136,7 +127,7 @@ def _not_yet_known(rows: list[Pushback], known: list[Pushback], way: str) -> lis
         ]
 
     rest = [row for row in rows if not (row.digest and joins(row, by_words[row.digest]))]
-    return rest if way == HOOK else [row for row in rest if not joins(row, just_before(row))]
+    return rest if way == _HOOK else [row for row in rest if not joins(row, just_before(row))]
 
 
 def _same_place(one: Pushback, other: Pushback) -> bool:
@@ -147,7 +138,3 @@ def _same_place(one: Pushback, other: Pushback) -> bool:
 
 def _folded(name: str) -> str:
     return normalize("NFKC", name).lower()
-
-
-def _is_here(folder: str) -> bool:
-    return "\0" not in folder and os.path.isabs(folder) and os.path.isdir(folder)

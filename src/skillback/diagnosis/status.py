@@ -28,11 +28,11 @@ def progress_of(
     cause: Cause,
     signals: list[SignalRow],
     uses: list[Use],
-    all_uses: list[Use],
     disk: placing.OnDisk | None,
     failed_anew: set[Key],
 ) -> Progress:
     """Whether it was edited since it last failed, and how the uses after that went."""
+    all_uses = history.uses_of(skill)
     last = max([signals[-1].at, *(use.started_at.timestamp() for use in uses[-1:])])
     version = uses[-1].version if uses else None
     failing = history.texts.get(version or "")

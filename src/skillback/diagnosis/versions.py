@@ -9,6 +9,7 @@ from difflib import unified_diff
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from skillback.analysis.versions import version_of
 from skillback.common.clock import rfc3339
@@ -29,16 +30,14 @@ class Version(Struct, kw_only=True):
     diff: str  # from the version before
 
     def to_json(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.__struct_fields__}
-        return {k: rfc3339(v) if isinstance(v, datetime) else v for k, v in fields.items()}
+        return {k: rfc3339(v) if isinstance(v, datetime) else v for k, v in asdict(self).items()}
 
 
 def versions_of(diagnosis: Diagnosis, skill: Skill) -> list[Version]:
     """In order of first use."""
     by_version: dict[str | None, list[Use]] = defaultdict(list)
-    for use in diagnosis.uses:
-        if use.skill_key == skill.key:
-            by_version[use.version].append(use)
+    for use in diagnosis.history.uses_of(skill):
+        by_version[use.version].append(use)
     texts, current = dict(diagnosis.history.texts), None
     if skill.text is not None:
         current = version_of(skill.body)
@@ -75,4 +74,4 @@ def use_before(uses: list[Use], at: float) -> Use | None:
 
 def _diff(old: str, new: str) -> str:
     lines = unified_diff(old.split("\n"), new.split("\n"), lineterm="", n=1)
-    return "\n".join(line for line in list(lines)[2:])
+    return "\n".join(list(lines)[2:])

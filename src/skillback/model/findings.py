@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from skillback.common.clock import rfc3339
 from skillback.model.facts import Cause, Line, SignalRow
 from skillback.model.reviews import AgentFinding
-from skillback.model.skills import Skill
+from skillback.model.skills import SKILL_FILE, Skill
 
 NEW_SKILL = "new"  # the name and key of a skill that nobody has written yet
 Status = Literal["open", "edited", "fixed", "dismissed"]
@@ -90,14 +91,23 @@ class Basis(Struct, kw_only=True):
     skill: Skill
     cause: Cause
     tally: Tally
-    signals: list[tuple[str, SignalRow]]  # each with its host, oldest first
-    uses: list[Use]
-    version: str | None  # of the latest evidence
-    path: str  # the file at fault, if it is on disk
-    edits: list[Line]  # the fix, with 0-based lines of that file; empty unless it applies
+    signals: list[tuple[str, SignalRow]] = []  # each with its host, oldest first
+    uses: list[Use] = []
+    path: str = ""  # the file at fault, if it is on disk
+    edits: list[Line] = []  # the fix, with 0-based lines of that file; empty unless it applies
     clean_uses: int = 0  # since the last evidence
     needed_uses: int = 0  # before it counts as fixed
     review: AgentFinding | None = None  # if the user's agent wrote it, and not the templates
+
+    @property
+    def version(self) -> str | None:
+        """Of the latest evidence."""
+        return self.uses[-1].version if self.uses else None
+
+    @property
+    def file(self) -> str:
+        """The file at fault, within the skill."""
+        return self.cause.file or SKILL_FILE
 
 
 class Finding(Struct, kw_only=True):
@@ -155,14 +165,13 @@ class Finding(Struct, kw_only=True):
         }
         if not local:
             return fields
-        place, cost = self.location, self.cost
         return fields | {
             "sessions": self.sessions,
-            "location": place and {"file": place.file, "line": place.line, "text": place.text},
+            "location": self.location and asdict(self.location),
             "replacement": self.replacement,
             "status": self.status,
             "agent_reviewed": self.basis.review is not None,
-            "cost": {name: getattr(cost, name) for name in cost.__struct_fields__},
+            "cost": asdict(self.cost),
             "last_seen": rfc3339(self.last_seen),
         }
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+SKILL_FILE = "SKILL.md"
+
 
 class Skill(Struct, kw_only=True):
     key: str  # its identity: two skills with one name have different keys

@@ -19,7 +19,12 @@ class Scrubber:
 
     def __init__(self, config: Config) -> None:
         self.counts: Counter[str] = Counter()
+        self._config = config
         self._extras = config.texts("privacy.redact_terms"), config.texts("privacy.redact_patterns")
+
+    def uncounted(self) -> Scrubber:
+        """One like it, whose finds do not add to these counts."""
+        return Scrubber(self._config)
 
     def __call__(self, value: T) -> T:
         """Every string in a value. Keys are ours, and so is an `id`."""
@@ -27,8 +32,8 @@ class Scrubber:
         if isinstance(value, str):
             found, redactions = scrub_text(value, *self._extras)
             self.counts.update({entry["category"]: entry["count"] for entry in redactions})
-        elif isinstance(value, list):
-            found = [self(item) for item in value]
+        elif isinstance(value, list | tuple):
+            found = type(value)(map(self, value))
         elif isinstance(value, dict):
             found = {key: item if key == "id" else self(item) for key, item in value.items()}
         elif isinstance(value, msgspec.Struct):

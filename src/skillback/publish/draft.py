@@ -24,7 +24,7 @@ Label = Literal["", "skill-feedback"]
 LABELS = ("", "skill-feedback")
 
 MARKER = "skillback-id"
-TITLE_LIMIT = 256
+_TITLE_LIMIT = 256
 BODY_LIMIT = 65_536
 _LINK_LIMIT = 8_000
 _CUT = "\n\n(Cut here to fit GitHub's size limit.)"
@@ -181,8 +181,8 @@ def _visible(text: str) -> str:
 
 
 def _short_title(title: str) -> str:
-    room = TITLE_LIMIT
-    while _size(quiet := without_pings(shorten(title, room))) > TITLE_LIMIT:
+    room = _TITLE_LIMIT
+    while _size(quiet := without_pings(shorten(title, room))) > _TITLE_LIMIT:
         room -= 1
     return quiet
 

@@ -17,7 +17,7 @@ _KNOWN_ACTIONS = {
     "externally-visible": ("issue-create", "pr-create", "pr-comment", "topics-apply"),
     "irreversible": ("merge", "publish", "stash-drop", "force-push"),
 }
-CLASS_OF = {action: name for name, actions in _KNOWN_ACTIONS.items() for action in actions}
+_CLASS_OF = {action: name for name, actions in _KNOWN_ACTIONS.items() for action in actions}
 
 
 class Resolved(NamedTuple):
@@ -40,7 +40,7 @@ class Policy:
 
     def resolve(self, action: str = "", action_class: str = "") -> Resolved:
         """Each file is resolved alone and the stricter wins, so no mix of keys can loosen."""
-        named = action_class or CLASS_OF.get(action)
+        named = action_class or _CLASS_OF.get(action)
         known = named if named in CLASSES else None
         fallback = Resolved("ask", known, "fail-safe")
         if self.user.is_unreadable or self.repo.is_unreadable:

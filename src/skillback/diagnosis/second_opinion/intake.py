@@ -105,7 +105,7 @@ def accept_findings(
     return [*proven, *filter(None, kept.values())]
 
 
-def texts_of(said: AgentFinding) -> dict[str, str]:
+def _texts_of(said: AgentFinding) -> dict[str, str]:
     texts = {"summary": said.summary, "evidence": said.evidence, "proposedFix": said.proposed_fix}
     if given := said.proposed_eval:
         texts["proposedEval"] = "\n".join(
@@ -116,7 +116,7 @@ def texts_of(said: AgentFinding) -> dict[str, str]:
 
 def _refuse_secrets(said: AgentFinding) -> None:
     named = {"skill": said.skill, "id": said.id or ""}
-    for field, text in (named | texts_of(said)).items():
+    for field, text in (named | _texts_of(said)).items():
         if categories := secret_categories(text):
             raise SkillbackError(f"{field} holds a secret ({listing(categories)}).")
 
@@ -132,15 +132,15 @@ def _review(
         said, unrecorded=not lead and (said.unrecorded or not diagnosis.history.sessions)
     )
     skill = _skill(diagnosis, said, lead)
-    used_in = [use.session for use in diagnosis.uses if use.skill_key == skill.key]
+    used_in = [use.session for use in diagnosis.history.uses_of(skill)]
     sessions = (
         [NO_SESSION] if said.unrecorded else _sessions(diagnosis, said, lead, under_review, used_in)
     )
     compared = [*sessions, *under_review, *used_in[::-1][:_SESSIONS_COMPARED]]
-    for field, text in texts_of(said).items():
+    for field, text in _texts_of(said).items():
         if why := transcripts.repeated_by(text, list(dict.fromkeys(compared)), skill):
             raise SkillbackError(f"{field} {why}.")
-    lines = (skill.text or "").split("\n")
+    lines = scrub_secrets(skill.text or "").split("\n")
     if said.line and skill.text is not None and said.line > len(lines):
         raise SkillbackError(f"the skill has no line {said.line}.")
     # Only a failure of the skill's own line or script confirms, and that is ours to see.
@@ -160,7 +160,7 @@ def _review(
         skill_key=skill.key,
         at=(diagnosis.scope.window.now if said.unrecorded else now()).timestamp(),
         version=text_version(skill),
-        line_text=scrub_secrets(lines[said.line - 1]) if said.line and skill.text else "",
+        line_text=lines[said.line - 1] if said.line and skill.text else "",
         finding=kept,
     )
 

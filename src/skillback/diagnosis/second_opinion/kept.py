@@ -16,6 +16,7 @@ from skillback.model.facts import Cause
 from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally
 from skillback.model.reviews import AgentEval, AgentFinding, KeptFinding
 from skillback.model.skills import Skill
+from skillback.privacy.scrub import scrub_secrets
 
 _CLEAN_USES = 3
 _USUAL_CATEGORY = {
@@ -50,19 +51,11 @@ def as_finding(review: KeptFinding, history: History, lead: Finding | None) -> F
     if not (ended or history.scope.holds_unrecorded(review)):
         return None
     skill = history.skills.get(review.skill_key) or Skill(key=review.skill_key, name=said.skill)
-    all_uses = [use for use in history.uses.values() if use.skill_key == skill.key]
+    all_uses = history.uses_of(skill)
     uses = [use for use in all_uses if use.session in ended]
-    basis = Basis(
-        skill=skill,
-        cause=Cause(Kind.OTHER),
-        tally=Tally(len(ended) or 1, len(uses), len(all_uses), 0),
-        signals=[],
-        uses=uses,
-        version=uses[-1].version if uses else None,
-        path="",
-        edits=[],
-    )
-    basis = replace(lead.basis if lead else basis, review=said)
+    tally = Tally(len(ended) or 1, len(uses), len(all_uses), 0)
+    basis = Basis(skill=skill, cause=Cause(Kind.OTHER), tally=tally, uses=uses)
+    basis = replace(lead.basis if lead else basis, review=said, edits=[])
     location = _location(review, skill, history) or (lead.location if lead else None)
     status: Status = lead.status if lead else "open"
     if not lead and _was_edited(review, skill):
@@ -91,7 +84,7 @@ def as_finding(review: KeptFinding, history: History, lead: Finding | None) -> F
         status="dismissed" if review.id in history.dismissed else status,
         cost=lead.cost if lead else Cost(len(ended) or 1, len(uses), 0, 0),
         last_seen=lead.last_seen if lead else instant(last_seen),
-        basis=replace(basis, edits=[]),
+        basis=basis,
     )
 
 
@@ -111,7 +104,7 @@ def eval_of(finding_id: str, skill: str, said: AgentFinding) -> dict[str, Any]:
 def _location(review: KeptFinding, skill: Skill, history: History) -> Location | None:
     if not review.line_text:
         return None
-    lines = enumerate((skill.text or "").split("\n"), 1)
+    lines = enumerate(scrub_secrets(skill.text or "").split("\n"), 1)
     same = [number for number, line in lines if line == review.line_text]
     given = review.finding.line or 0
     number = min(same, key=lambda number: abs(number - given), default=given)
@@ -127,6 +120,6 @@ def text_version(skill: Skill) -> str | None:
 def _was_edited(review: KeptFinding, skill: Skill) -> bool:
     if skill.text is None:
         return False
-    if review.line_text and review.line_text not in skill.text:
-        return True
-    return text_version(skill) != review.version
+    return (
+        review.line_text not in scrub_secrets(skill.text) or text_version(skill) != review.version
+    )

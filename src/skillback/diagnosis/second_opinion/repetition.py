@@ -65,11 +65,11 @@ class Transcripts:
         """The skill's files and versions, and what we have said about it ourselves."""
         if skill.key not in self._known:
             diagnosis = self._diagnosis
-            versions = {use.version for use in diagnosis.uses if use.skill_key == skill.key}
+            versions = {use.version for use in diagnosis.history.uses_of(skill)}
             texts = [diagnosis.history.texts.get(version or "", "") for version in versions]
             texts += [skill.text or "", published_text(skill, diagnosis.scope.home).text]
             texts += [health.name for health in diagnosis.skills]
-            for ours in (*diagnosis.findings, *diagnosis.leads):
+            for ours in diagnosis.findings_and_leads:
                 if ours.basis.skill.key == skill.key:
                     texts += [ours.summary, ours.evidence, ours.proposed_fix]
             self._known[skill.key] = Published({"": "\n".join(texts)})

@@ -10,15 +10,12 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from skillback.catalog.catalog import MAX_SKILL_BYTES
-from skillback.catalog.installers import IN_HOST_FOLDER
+from skillback.catalog.installers import Locks
 from skillback.common.files import is_inside, read_bytes, read_text
 from skillback.common.home import Home, slashed
-from skillback.diagnosis.strict.rebuild import SKILL_FILE
-from skillback.hosts.plugins import mapping, read_object
-from skillback.model.skills import Skill
+from skillback.model.skills import SKILL_FILE, Skill
 from skillback.privacy.strict_words import Published
 
 # Settings, data and logs in a skill's folder may be the user's, so only their names count.
@@ -43,7 +40,7 @@ def published_text(skill: Skill, home: Home) -> Published:
     paths = _paths(skill)
     deadline = _install_time(skill, home) + _INSTALL_SECONDS
     checked_out = _git_index(skill)
-    if (is_as_locked := _matches_project_lock(skill)) is not None:
+    if (is_as_locked := _matches_project_lock(skill, home)) is not None:
         deadline = float("inf" if is_as_locked else "-inf")
     edited = [
         name
@@ -115,19 +112,14 @@ def _install_time(skill: Skill, home: Home) -> float:
     signs = [skill.file, os.path.dirname(skill.file), *dict(_files(skill.folder, "")).values()]
     if root := _plugin_root(skill):
         signs += [os.path.join(root, manifest) for manifest in _MANIFESTS]
-    if skill.scope == "user" and _entry(lock := home.join(".agents", ".skill-lock.json"), skill):
-        signs.append(lock)
+    if skill.scope == "user":
+        signs += Locks(home).user_files_listing(skill)
     return min(map(_changed_at, signs))
 
 
-def _entry(lock: str, skill: Skill) -> dict[str, Any]:
-    return mapping(mapping(read_object(lock).get("skills")).get(os.path.basename(skill.folder)))
-
-
-def _matches_project_lock(skill: Skill) -> bool | None:
+def _matches_project_lock(skill: Skill, home: Home) -> bool | None:
     """A clone dates all files alike, so only the hash of `npx skills` shows a teammate's edit."""
-    placed = None if skill.plugin else IN_HOST_FOLDER.match(slashed(skill.folder))
-    entry = _entry(os.path.join(placed[1], "skills-lock.json"), skill) if placed else {}
+    entry = {} if skill.plugin else Locks(home).project_entry(skill)
     if not re.fullmatch("[0-9a-f]{64}", recorded := str(entry.get("computedHash"))):
         return None
     as_saved, with_unix_newlines = hashlib.sha256(), hashlib.sha256()

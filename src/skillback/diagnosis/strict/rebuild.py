@@ -19,12 +19,21 @@ from skillback.diagnosis.second_opinion.kept import eval_of
 from skillback.model.facts import Cause, Line
 from skillback.model.findings import NEW_SKILL, Basis, Finding, Location
 from skillback.model.reviews import AgentFinding
-from skillback.model.skills import Skill
+from skillback.model.skills import SKILL_FILE, Skill
+from skillback.privacy.backstop import Scrubber
 from skillback.privacy.strict_prose import vet_prose
 from skillback.privacy.strict_words import NEW_VALUE, NOTHING, VALUE, Published, Vetter
 
-SKILL_FILE = "SKILL.md"
 _PLAIN_NAME = re.compile(r"\w[\w.-]{0,63}(?::\w[\w.-]{0,63}){0,3}")
+_TEXTS = (
+    "skill",
+    "summary",
+    "evidence",
+    "proposed_fix",
+    "proposed_eval",
+    "location",
+    "replacement",
+)
 _SUBJECTS: dict[str, str] = {
     Kind.UNKNOWN_FLAG: "<flag>",
     Kind.MISSING_ARGUMENT: "<flag>",
@@ -64,6 +73,14 @@ def strict(
     return _rebuilt(finding, Vetter(published, accepted), keep_name)
 
 
+def scrubbed(found: Finding, scrub: Scrubber) -> Finding:
+    """A strict finding after the backstop, which adds the user's own terms and patterns."""
+    texts = {name: scrub(getattr(found, name)) for name in _TEXTS}
+    # The sentences were written from the cause, so what it holds has been counted.
+    cause, edits = scrub.uncounted()(found.basis.cause), scrub(found.basis.edits)
+    return replace(found, **texts, basis=replace(found.basis, cause=cause, edits=edits))
+
+
 def withheld(
     finding: Finding, published: Published = NOTHING, *, accepted: Collection[str] = ()
 ) -> dict[str, str]:
@@ -87,7 +104,7 @@ def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
         name, description = published_name(basis.skill, published), basis.skill.description
         description = description if published.has_phrase(description) else ""
     cause = Cause(Kind.OTHER) if basis.review else _vetted(basis.cause, vetter)
-    file = basis.cause.file or SKILL_FILE
+    file = basis.file
     location, replacement, edits = None, None, []
     if (place := finding.location) and published.has_line(file, place.text):
         location = Location(file, place.line, place.text)
@@ -122,10 +139,6 @@ def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
             skill=Skill(key=strict_name(basis.skill, keep=False), name=name),
             cause=cause,
             tally=basis.tally,
-            signals=[],
-            uses=[],
-            version=None,
-            path="",
             edits=edits,
             clean_uses=basis.clean_uses,
             needed_uses=basis.needed_uses,

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
-
 from skillback.common.config import Config
-from skillback.diagnosis.strict.rebuild import strict, strict_name
+from skillback.diagnosis.strict.rebuild import scrubbed, strict, strict_name
 from skillback.model.findings import Finding
 from skillback.model.skills import Skill
 from skillback.privacy.backstop import Scrubber
@@ -22,11 +20,7 @@ class Unattended:
         return strict_name(skill, keep=self._may_name(skill))
 
     def finding(self, local: Finding) -> Finding:
-        found = strict(local, keep_name=self._may_name(local.basis.skill))
-        sentences = ("summary", "evidence", "proposed_fix", "proposed_eval")
-        scrubbed = {name: self.scrub(getattr(found, name)) for name in sentences}
-        basis = replace(found.basis, cause=self.scrub(found.basis.cause))
-        return replace(found, **scrubbed, basis=basis)
+        return scrubbed(strict(local, keep_name=self._may_name(local.basis.skill)), self.scrub)
 
     def _may_name(self, skill: Skill) -> bool:
         return self.scrub(skill.name) == skill.name

@@ -14,7 +14,7 @@ TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from skillback.common.config import Config
 
-RANKED = 12
+_RANKED = 12
 TARGETED_GLOB, _EXTENSION_GLOB, _INSTALLED = 1.15, 1.07, 1.03
 _GLOB_ALONE, _GLOB_ALONE_INSTALLED = 65, 55
 _NO_HISTORY = Standing()
@@ -29,7 +29,7 @@ def choose(shelf: Shelf, standings: dict[str, Standing], task: str, config: Conf
     """The reasons quote the task, so they go through `storable` before they are kept."""
     least, most = config.integer("adapt.min_confidence"), config.integer("adapt.max_proposals")
     weights = _weights(shelf, standings)
-    matches = rank(shelf.search, task, max(RANKED, most), weights)
+    matches = rank(shelf.search, task, max(_RANKED, most), weights)
     matches = _demoted(matches, shelf, standings, task, weights, least)
     fits = sum(match.confidence >= least for match in matches)
     ranked = [
@@ -43,7 +43,7 @@ def choose(shelf: Shelf, standings: dict[str, Standing], task: str, config: Conf
         )
         for match in matches
     ]
-    return Choice(ranked[:RANKED], ranked[: min(fits, most)])
+    return Choice(ranked[:_RANKED], ranked[: min(fits, most)])
 
 
 def storable(item: Proposal, scrubbed_task: str) -> Proposal:
@@ -65,7 +65,7 @@ def choose_for_workspace(shelf: Shelf, standings: dict[str, Standing], config: C
             found.append(Proposal(name, confidence, reason, installed, tuple(globs)))
     found.sort(key=lambda each: (-each.confidence, -_glob_weight(list(each.globs)), each.name))
     fitting = [each for each in found if each.confidence >= config.integer("adapt.min_confidence")]
-    return Choice(found[:RANKED], fitting[: config.integer("adapt.max_proposals")])
+    return Choice(found[:_RANKED], fitting[: config.integer("adapt.max_proposals")])
 
 
 def _weights(shelf: Shelf, standings: dict[str, Standing]) -> dict[str, float]:

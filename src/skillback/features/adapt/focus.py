@@ -23,6 +23,7 @@ from skillback.common.files import (
 )
 from skillback.common.git import exclude
 from skillback.common.home import Home
+from skillback.common.jsonl import read_versioned
 from skillback.common.text import nearest
 from skillback.hosts.claude_code.overrides import KEY, LOCAL_FILE, overrides_in, shared_files
 from skillback.stores.learning.folder import ACTIVE, Learning, names_in, text_in
@@ -30,6 +31,7 @@ from skillback.stores.learning.places import own_file
 from skillback.stores.learning.proposals import read_proposals
 
 _BOM = "\ufeff"
+_MEMO_VERSION = 1
 _LEFT = "It was left as it is. Fix the file and run the command again."
 
 
@@ -146,13 +148,11 @@ class _Settings:
 
     def without_ours(self, state: dict[str, Any]) -> str | None:
         """The text as it was before, with any edits that were made since."""
-        memo: dict[str, Any] = {}
-        with suppress(OSError, ValueError, TypeError):
-            memo = dict(json.loads(read_bytes(self.memo)))
+        memo = read_versioned(self.memo, _MEMO_VERSION)
         text, before = self.text, memo.get("before")
         if text is None or not (ours := _ours(state, text)):
             return text
-        if memo.get("version") == 1 and memo.get("after") == text:
+        if memo.get("after") == text:
             return before
         for name in ours:
             text = jsonc.remove(text, (KEY, name))
@@ -205,4 +205,4 @@ def _with_overrides(text: str | None, added: dict[str, str]) -> str | None:
 
 def _memo(before: str | None, after: str | None) -> dict[str, object]:
     """Kept in our own folder, since settings may hold secrets."""
-    return {"version": 1, "before": before, "after": after}
+    return {"version": _MEMO_VERSION, "before": before, "after": after}

@@ -141,7 +141,7 @@ def start(learning: Learning, event: HookEvent, session: Session, config: Config
         return
     proposals = read_proposals(learning)
     if proposals and proposals.is_fresh(clock.now()):
-        if config.flag("adapt.auto_apply"):
+        if proposing.is_due_to_apply(learning, proposals, config):
             from skillback.features.adapt.prepared import shelf_for
 
             shelf = shelf_for(learning, event.host, config)

@@ -10,6 +10,7 @@ from zlib import crc32
 from skillback import __version__
 from skillback.analysis.ranking.index import load_index
 from skillback.common.files import read_bytes, write_atomic
+from skillback.common.jsonl import read_versioned
 from skillback.common.light import NamedTuple
 from skillback.features.adapt.shelf import Shelf, Standing
 from skillback.stores.learning.places import disposable_files, own_file
@@ -42,21 +43,19 @@ def shelf_for(learning: Learning, host: str, config: Config) -> Shelf:
             return Shelf(search, set(saved["installed"]), saved["sources"], saved["globs"])
     except _UNREADABLE:
         pass
-    return prepare_shelf(learning, host, config)
+    return _prepare_shelf(learning, host, config)
 
 
 def past_for(learning: Learning) -> Past:
+    saved = read_versioned(past_file(learning.project), _VERSION)
     try:
-        saved = json.loads(read_bytes(past_file(learning.project)))
-        if saved["version"] == _VERSION:
-            standings = {name: Standing(*each) for name, each in saved["standings"].items()}
-            return Past(standings, saved["high_usage"])
+        standings = {name: Standing(*each) for name, each in saved["standings"].items()}
+        return Past(standings, saved["high_usage"])
     except _UNREADABLE:
-        pass
-    return prepare_past(learning, None, None)
+        return _prepare_past(learning, None, None)
 
 
-def prepare_shelf(learning: Learning, host: str, config: Config) -> Shelf:
+def _prepare_shelf(learning: Learning, host: str, config: Config) -> Shelf:
     from skillback.features.adapt.library import gather
 
     library = gather(learning.project, config, learning.warn, host=host)
@@ -69,7 +68,7 @@ def prepare_shelf(learning: Learning, host: str, config: Config) -> Shelf:
     return shelf
 
 
-def prepare_past(
+def _prepare_past(
     learning: Learning, diagnosis: Diagnosis | None, high_usage: list[str] | None
 ) -> Past:
     from skillback.common import clock
@@ -92,10 +91,10 @@ def prepare(learning: Learning, host: str, config: Config) -> None:
     from skillback.diagnosis.scope import Scope
     from skillback.features.adapt.notice import high_usage
 
-    prepare_shelf(learning, host, config)
+    _prepare_shelf(learning, host, config)
     diagnosis = diagnose(Scope(Home(), parse_window()), lambda _skipped: None)
     usage = high_usage(budget_state(diagnosis.scope, learning.project, config, learning.warn))
-    prepare_past(learning, diagnosis, list(usage) if usage else None)
+    _prepare_past(learning, diagnosis, list(usage) if usage else None)
     for path in disposable_files():
         with suppress(OSError):
             if time.time() - os.path.getmtime(path) > _KEPT_SECONDS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 
+from skillback.common.jsonl import read_versioned
 from skillback.common.locks import FileLock
 from skillback.stores.learning.places import session_file
 
@@ -29,12 +30,8 @@ class Session:
 
     def __enter__(self) -> Session:
         self._lock.__enter__()
-        try:
-            with open(self._path, "rb") as file:
-                saved = dict(json.load(file))
-        except (OSError, ValueError, TypeError):
-            saved = {}
-        for key, default in self._fields().items() if saved.get("version") == _VERSION else ():
+        saved = read_versioned(self._path, _VERSION)
+        for key, default in self._fields().items():
             if type(saved.get(key)) is type(default):
                 setattr(self, key, saved[key])
         return self

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from skillback.model.findings import SkillHealth
     from skillback.stores.learning.folder import Learning
 
-WEEK, MONTH = timedelta(days=7), timedelta(days=30)
+_WEEK, _MONTH = timedelta(days=7), timedelta(days=30)
 USED_THIS_WEEK, _USED_THIS_MONTH = 1.08, 1.04
 _PASSED_OVER = 0.05  # of the score, for each session
 _SERIOUS, _MINOR = 0.6, 0.9
@@ -43,7 +43,7 @@ def standings(
             )
     offers = defaultdict(list)
     for outcome in read_outcomes(learning):
-        for name in outcome.proposed if now - outcome.at <= MONTH else ():
+        for name in outcome.proposed if now - outcome.at <= _MONTH else ():
             offers[name].append(name in outcome.invoked)
     troubles = _troubles(learning, now, diagnosis)
     found = {}
@@ -69,9 +69,9 @@ def _skills_here(diagnosis: Diagnosis, project: str) -> list[SkillHealth]:
 
 
 def _recency(age: timedelta | None) -> tuple[float, str]:
-    if age is None or age > MONTH:
+    if age is None or age > _MONTH:
         return 1, ""
-    if age <= WEEK:
+    if age <= _WEEK:
         return USED_THIS_WEEK, "used in the last 7 days"
     return _USED_THIS_MONTH, "used in the last 30 days"
 
@@ -118,7 +118,7 @@ def _troubles(
             if row.direct and row.skill_key not in elsewhere
         ]
     else:
-        recent = (row for row in read_feedback(learning) if now - row.at <= MONTH)
+        recent = (row for row in read_feedback(learning) if now - row.at <= _MONTH)
         recorded = Counter(row.skill for row in recent if row.is_direct)
         pushback = [(name, reports, 0) for name, reports in recorded.items()]
     for name, reports, uses in pushback:

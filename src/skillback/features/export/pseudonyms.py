@@ -5,11 +5,12 @@ from __future__ import annotations
 import hmac
 import os
 import secrets
+from contextlib import suppress
 
 from skillback.common.errors import SkillbackError
 from skillback.common.files import write_atomic
 from skillback.common.folders import data_folder
-from skillback.common.jsonl import compact, read_json
+from skillback.common.jsonl import compact, read_versioned
 from skillback.common.locks import FileLock
 from skillback.diagnosis.scope import Scope
 
@@ -37,13 +38,9 @@ def _stored_key() -> bytes:
             if not os.path.exists(path):
                 new = {"version": _VERSION, "key": secrets.token_hex(_KEY_BYTES)}
                 write_atomic(path, compact(new) + "\n", private=True)
-    try:
-        saved = read_json(path)
-        key = bytes.fromhex(saved["key"])
-        if saved["version"] == _VERSION and len(key) == _KEY_BYTES:
+    with suppress(ValueError):
+        if len(key := bytes.fromhex(str(read_versioned(path, _VERSION).get("key")))) == _KEY_BYTES:
             return key
-    except (SkillbackError, LookupError, TypeError, ValueError):
-        pass
     raise SkillbackError(
         f"{path} cannot be read, is damaged, or was written by a newer skillback.",
         "Nothing was exported. Restore the file, or delete it and count as a new person.",

@@ -7,6 +7,7 @@ import re
 from datetime import UTC, datetime
 
 from skillback import __version__
+from skillback.common.skill_names import own_name
 from skillback.common.text import (
     count,
     listing,
@@ -90,8 +91,7 @@ def release(review: Review) -> str:
 def _key(review: Review, finding: Finding) -> str:
     """The same for each user who meets this fault, which a finding's id is not."""
     signals = finding.basis.signals
-    own_name = review.name.rpartition(":")[2]
-    return f"{own_name} {signals[0][1].signature}" if signals else finding.id
+    return f"{own_name(review.name)} {signals[0][1].signature}" if signals else finding.id
 
 
 def _summary(review: Review) -> str:

@@ -13,6 +13,7 @@ from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
 from skillback.common.files import check_writable, write_atomic
 from skillback.common.jsonl import read_json
+from skillback.common.skill_names import own_name
 from skillback.features.reflect.documents import portable
 from skillback.features.reflect.review import Review
 from skillback.features.reflect.saving import create, folder_of, numbered, slug
@@ -52,7 +53,7 @@ def _for_skill_creator(finding: Finding, folder: str) -> str:
         saved = read_json(path) or {"skill_name": new["skill_name"], "evals": []}
         if not isinstance(saved, dict) or not _are_objects(evals := saved.setdefault("evals", [])):
             raise _not_ours(path, "an object with a list of evals")
-        if saved.get("skill_name") in (new["skill_name"], new["skill_name"].rpartition(":")[2]):
+        if saved.get("skill_name") in (new["skill_name"], own_name(new["skill_name"])):
             break
     known = [(old.get("prompt"), old.get("expectations", old.get("assertions"))) for old in evals]
     for case in new["evals"]:
@@ -96,7 +97,7 @@ def _case(finding: Finding, folder: str) -> str:
 
 
 def _graders(finding: Finding, trigger: Any) -> Iterator[tuple[str, dict[str, object]]]:
-    name = _escaped(finding.skill.rpartition(":")[2])
+    name = _escaped(own_name(finding.skill))
     loads: dict[str, object] = {
         "type": "tool_used",
         "tool": "Skill",

@@ -80,8 +80,7 @@ def _skill(review: Review) -> dict[str, Any]:
 def _item(shown: Finding, local: Finding) -> dict[str, Any]:
     fields = shown.to_json(local=False)
     del fields["proposedEval"], fields["sourceRepo"]
-    is_in_skill_file = local.location is not None and not local.basis.cause.file
-    return fields | {"line": local.location.line if local.location and is_in_skill_file else None}
+    return fields | {"line": local.skill_line}
 
 
 def _quotes(finding: Finding, scope: Scope, config: Config, host: str) -> list[dict[str, str]]:

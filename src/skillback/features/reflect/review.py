@@ -14,7 +14,7 @@ from skillback.common.errors import SkillbackError
 from skillback.common.text import listing
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.strict.published import own_text, published_text
-from skillback.diagnosis.strict.rebuild import published_name, strict, withheld
+from skillback.diagnosis.strict.rebuild import published_name, scrubbed, strict, withheld
 from skillback.features.reflect.subjects import Subject
 from skillback.hosts.registry import PACKAGES, host
 from skillback.model.findings import Finding
@@ -22,7 +22,7 @@ from skillback.model.reviews import NO_SESSION
 from skillback.model.skills import Provenance
 from skillback.privacy.backstop import Scrubber
 from skillback.privacy.scrub import SECRET_CATEGORIES
-from skillback.privacy.strict_words import NOTHING, Published
+from skillback.privacy.strict_words import NOTHING
 from skillback.publish.draft import Withheld
 
 STRICT = "strict"
@@ -104,13 +104,15 @@ def review_of(
         text = own_text(subject.skill, home, loaded)
         words = (word for found in everything for word in withheld(found, text))
         accepted = [*accepted, *filter(_SYMBOL.fullmatch, words)]
-    scrub, scrub_leads = Scrubber(config), Scrubber(config)
-    shown = replace(
-        provenance,
-        **{name: scrub(getattr(provenance, name)) for name in ("repo", "plugin", "marketplace")},
-        **{name: scrub(getattr(provenance, name)) for name in ("version", "ref")},
-    )
-    findings = [_worded(found, text, accepted, shown, scrub) for found in subject.findings]
+    scrub = Scrubber(config)
+    labels = ("repo", "plugin", "marketplace", "version", "ref")
+    shown = replace(provenance, **{name: scrub(getattr(provenance, name)) for name in labels})
+
+    def worded(local: Finding, scrub: Scrubber) -> Finding:
+        found = scrubbed(strict(local, text, accepted=accepted), scrub)
+        return replace(found, source_repo=shown.trusted_repo)
+
+    findings = [worded(found, scrub) for found in subject.findings]
     hosts = {use.host for found in subject.findings for use in found.basis.uses}
     hosts |= {name for found in subject.findings for name, _ in found.basis.signals}
     return Review(
@@ -126,21 +128,7 @@ def review_of(
         provenance=shown,
         hosts=[host(name).LABEL for name in PACKAGES if name in hosts],
         findings=findings,
-        leads=[_worded(lead, text, accepted, shown, scrub_leads) for lead in subject.leads],
-        edited=any((found.basis.cause.file or "SKILL.md") in text.edited for found in everything),
+        leads=[worded(lead, scrub.uncounted()) for lead in subject.leads],
+        edited=any(found.basis.file in text.edited for found in everything),
         redactions=dict(sorted(scrub.counts.items())),
     )
-
-
-def _worded(
-    finding: Finding,
-    text: Published,
-    accepted: Collection[str],
-    provenance: Provenance,
-    scrub: Scrubber,
-) -> Finding:
-    found = strict(finding, text, accepted=accepted)
-    names = ("skill", "summary", "evidence", "proposed_fix", "proposed_eval")
-    scrubbed = {name: scrub(getattr(found, name)) for name in (*names, "location", "replacement")}
-    basis = replace(found.basis, edits=scrub(found.basis.edits))
-    return replace(found, **scrubbed, basis=basis, source_repo=provenance.trusted_repo)

@@ -13,14 +13,12 @@ from skillback.common.files import is_inside, session_file_name
 from skillback.common.folders import project_root, skill_reflect_folder
 from skillback.common.jsonl import read_json
 from skillback.common.skill_names import is_excluded, is_our_own, matches
-from skillback.common.text import count
+from skillback.common.text import count, ids_matching
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.provenance import provenance_as_loaded
 from skillback.model.findings import NEW_SKILL, Finding, Use
 from skillback.model.skills import Provenance, Skill
 from skillback.stores.pending.receipts import Pending
-
-_SHORTEST_PART = 6
 
 
 @dataclass
@@ -39,15 +37,15 @@ class Subject:
         return {use.session for use in self.uses} or set(shown)
 
 
-def subject_of(
+def _subject_of(
     diagnosis: Diagnosis, skill: Skill, config: Config, sessions: Collection[str] | None = None
 ) -> Subject:
     """With `sessions`, only what showed in those. The whole window still counts as its proof."""
-    uses = [use for use in diagnosis.uses if use.skill_key == skill.key]
-    uses = [use for use in uses if sessions is None or use.session in sessions]
+    all_uses = diagnosis.history.uses_of(skill)
+    uses = [use for use in all_uses if sessions is None or use.session in sessions]
     current = [
         found
-        for found in (*diagnosis.findings, *diagnosis.leads)
+        for found in diagnosis.findings_and_leads
         if found.basis.skill.key == skill.key and found.status == "open"
         if sessions is None or any(session in sessions for session in found.sessions)
     ]
@@ -69,7 +67,7 @@ def named(diagnosis: Diagnosis, name: str, config: Config) -> Subject:
     refuse_excluded(name, config)
     health = min(diagnosis.skills_named(name), key=lambda health: health.state != "concerning")
     refuse_excluded(health.name, config)
-    return subject_of(diagnosis, health.skill, config)
+    return _subject_of(diagnosis, health.skill, config)
 
 
 def refuse_excluded(name: str, config: Config) -> None:
@@ -90,16 +88,16 @@ def in_session(diagnosis: Diagnosis, session: str, config: Config) -> list[Subje
     keys = [use.skill_key for use in diagnosis.uses if use.session == session]
     keys += [found.basis.skill.key for found in diagnosis.findings if session in found.sessions]
     return [
-        subject_of(diagnosis, skill, config, {session})
+        _subject_of(diagnosis, skill, config, {session})
         for skill in _skills(diagnosis, keys)
         if not is_excluded(skill.name, config)
     ]
 
 
 def of_findings(diagnosis: Diagnosis, ids: Collection[str], config: Config) -> list[Subject]:
-    found = (item for item in (*diagnosis.findings, *diagnosis.leads) if item.id in ids)
+    found = (item for item in diagnosis.findings_and_leads if item.id in ids)
     skills = _skills(diagnosis, sorted(item.basis.skill.key for item in found))
-    return [subject_of(diagnosis, skill, config) for skill in skills]
+    return [_subject_of(diagnosis, skill, config) for skill in skills]
 
 
 def waiting(diagnosis: Diagnosis, pending: Pending, config: Config) -> list[Subject]:
@@ -117,7 +115,7 @@ def waiting(diagnosis: Diagnosis, pending: Pending, config: Config) -> list[Subj
             if key == skill.key and matches(skill.name, names.get(session_file_name(session), ()))
         }
         if sessions and not is_excluded(skill.name, config):
-            subjects.append(subject_of(diagnosis, skill, config, sessions))
+            subjects.append(_subject_of(diagnosis, skill, config, sessions))
     return subjects
 
 
@@ -127,11 +125,7 @@ def latest_session(diagnosis: Diagnosis) -> str:
 
 
 def whole_session_id(diagnosis: Diagnosis, part: str) -> str:
-    """By the whole id, or by either end of it: tables show the last characters."""
-    known, part = {session for _, session in diagnosis.history.sessions}, part.strip()
-    found = [session for session in known if session.lower() == part.lower()]
-    if not found and len(part) >= _SHORTEST_PART:
-        found = [session for session in known if session.startswith(part) or session.endswith(part)]
+    found = ids_matching(part, {session for _, session in diagnosis.history.sessions})
     if len(found) != 1:
         raise SkillbackError(
             f"{count(len(found), 'session')} fit that id ({diagnosis.scope.window.label}).",

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.config import snapshot_folder
 from skillback.common.errors import SkillbackError, reason
-from skillback.common.folders import data_folder, project_root, skill_reflect_folder
+from skillback.common.folders import data_folder, skill_reflect_folder
 from skillback.common.home import Home
 from skillback.common.jsonl import blank_lines
-from skillback.common.text import count
+from skillback.common.text import count, ids_matching
 from skillback.diagnosis.diagnose import update_index
 from skillback.diagnosis.scope import Scope
 from skillback.hosts import journal
@@ -24,14 +24,12 @@ from skillback.stores import hook_log, queue
 from skillback.stores.events import events_file
 from skillback.stores.learning import erasing, places
 from skillback.stores.learning.feedback import read_feedback
-from skillback.stores.learning.folder import LESSONS, Learning, text_in
+from skillback.stores.learning.folder import LESSONS, learning_folders, text_in
 from skillback.stores.pending import markers
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
     from skillback.index.scan import Progress
-
-_SHORTEST_PART = 6
 
 
 class Choice(NamedTuple):
@@ -56,7 +54,7 @@ def choose(scope: Scope, warn: Warn, progress: Progress | None = None) -> Choice
         sessions = {key: sessions[key] for key in _named(scope.session, list(sessions))}
     elif scope.project:
         sessions = {key: cwd for key, cwd in sessions.items() if scope.holds_project(cwd)}
-        recorded = _learning_folders(folders) if scope.home.is_own else []
+        recorded = learning_folders(folders) if scope.home.is_own else []
         if not sessions and not any(scope.holds_project(each.project) for each in recorded):
             raise SkillbackError(
                 f"no session that skillback knows ran in {scope.project}.",
@@ -99,16 +97,13 @@ def undo(scope: Scope, warn: Warn) -> None:
 
 
 def _named(wanted: str, sessions: list[Key]) -> list[Key]:
-    """By the whole id, or by either end of it: tables show the last characters."""
-    found = [key for key in sessions if key[1].lower() == wanted.lower()]
-    if not found and len(wanted) >= _SHORTEST_PART:
-        found = [key for key in sessions if key[1].startswith(wanted) or key[1].endswith(wanted)]
-    if len({session for _, session in found}) != 1:
+    found = ids_matching(wanted, {session for _, session in sessions})
+    if len(found) != 1:
         raise SkillbackError(
             f"{count(len(found), 'session')} that skillback knows fit the id {wanted!r}.",
             "`skillback uses --json` gives the whole ids.",
         )
-    return found
+    return [key for key in sessions if key[1] in found]
 
 
 def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
@@ -140,7 +135,7 @@ def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
 
 def _erase_in_projects(scope: Scope, choice: Choice) -> list[str]:
     kept, ids = [], {session for _, session in choice.sessions}
-    for learning in _learning_folders(choice.folders):
+    for learning in learning_folders(choice.folders):
         is_whole = not scope.session and scope.holds_project(learning.project)
         try:
             if is_whole:
@@ -155,11 +150,6 @@ def _erase_in_projects(scope: Scope, choice: Choice) -> list[str]:
         if learning.has(LESSONS):
             kept.append(f"Your lessons are untouched: {os.path.join(learning.folder, LESSONS)}")
     return kept
-
-
-def _learning_folders(folders: set[str]) -> list[Learning]:
-    roots = {project_root(folder) for folder in folders if os.path.isdir(folder)}
-    return [each for each in map(Learning, sorted(roots)) if os.path.isdir(each.folder)]
 
 
 def _matching(prefix: str) -> list[str]:

@@ -225,7 +225,7 @@ def _lessons(
     metrics = rollup(diagnosis, warn)
     filed, words = _filed_evidence(repo), Unattended(config.load(diagnosis.scope.here))
     found = []
-    for finding in (*diagnosis.findings, *diagnosis.leads):
+    for finding in diagnosis.findings_and_leads:
         if finding.status != "open" or is_our_own(finding.skill):
             continue
         evidence = lessons.last_evidence(finding, diagnosis.history)

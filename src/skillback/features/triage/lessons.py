@@ -10,7 +10,7 @@ from typing import Any
 from skillback.analysis.kinds import FROM_CONVERSATION
 from skillback.common.clock import instant, rfc3339
 from skillback.common.digest import digest
-from skillback.common.text import count, markdown_code, markdown_text
+from skillback.common.text import count, markdown_code, markdown_sentence, markdown_text
 from skillback.diagnosis.history import History
 from skillback.features.triage.metrics import Rollup
 from skillback.model.findings import NEW_SKILL, Finding
@@ -39,7 +39,7 @@ class Lesson:
 
     @property
     def kind(self) -> str:
-        return kind_of(self.finding)
+        return _kind_of(self.finding)
 
     @property
     def needs_a_person(self) -> bool:
@@ -59,7 +59,7 @@ class Lesson:
         }
 
 
-def kind_of(finding: Finding) -> str:
+def _kind_of(finding: Finding) -> str:
     if finding.basis.skill.key == NEW_SKILL:
         return "missing-skill"
     if finding.category in ("trigger-problem", "unclear-routing"):
@@ -110,9 +110,9 @@ def issue_body(
 
 
 def _pointer(finding: Finding, text: Finding) -> list[str]:
-    kind = kind_of(finding)
+    kind = _kind_of(finding)
     subject = "A skill" if kind == "missing-skill" else markdown_code(text.skill)
-    lines = [f"{subject} {KINDS[kind]}: {text.summary}."]
+    lines = [f"{subject} {KINDS[kind]}: {markdown_sentence(text.summary)}."]
     file = "a file that its SKILL.md refers to" if finding.basis.cause.file else "its SKILL.md"
     if kind == "trigger":
         lines += ["", "Where to look: the description in its SKILL.md."]
@@ -140,7 +140,11 @@ def _grounds(text: Finding, seen: Sequence[tuple[str, float]]) -> list[str]:
     if len(seen) > _SESSIONS_LISTED:
         lines.append(f"- And {count(len(seen) - _SESSIONS_LISTED, 'more session')}.")
     rating = f"{text.rating} (a lead, not proven)" if text.is_lead else text.rating
-    return [*lines, f"- {text.evidence}", f"- Severity: {text.severity}. Confidence: {rating}."]
+    return [
+        *lines,
+        f"- {markdown_sentence(text.evidence)}",
+        f"- Severity: {text.severity}. Confidence: {rating}.",
+    ]
 
 
 def _next_action(finding: Finding, text: Finding) -> list[str]:

@@ -48,9 +48,9 @@ class Rollup:
         self.notable = [event for event in events if _is_notable(event)]
         for event in events:
             if event.kind in ("start", "outcome"):
-                counts = self.skills.get(event.skill) or self.skills.setdefault(
-                    event.skill, SkillCounts()
-                )
+                if event.skill not in self.skills:
+                    self.skills[event.skill] = SkillCounts()
+                counts = self.skills[event.skill]
                 tally = counts.by_operation if event.kind == "start" else counts.outcomes
                 tally[event.detail or UNKNOWN] += 1
 

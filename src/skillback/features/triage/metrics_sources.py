@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from skillback.common.digest import digest
+from skillback.common.skill_names import own_name
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.scope import Scope
 from skillback.model.facts import Result
@@ -115,7 +116,7 @@ class _Uses:
 
 
 def _bare(name: str) -> str:
-    return name.rpartition(":")[2].lstrip("/$").casefold()
+    return own_name(name).lstrip("/$").casefold()
 
 
 def _may_be(one: str, other: str) -> bool:

@@ -116,11 +116,13 @@ def _values(variables: tuple[str, ...]) -> list[str]:
 
 def _git_names(folder: str) -> "Iterator[str]":
     """Names and emails in git's config files and those that they include."""
+    from skillback.common.git import config_file
+
     settings = os.environ.get("XDG_CONFIG_HOME") or os.path.join(user_home(), ".config")
     paths = [
         os.environ.get("GIT_CONFIG_GLOBAL") or os.path.join(user_home(), ".gitconfig"),
         os.path.join(settings, "git", "config"),
-        _repository_config(folder),
+        config_file(project_root(folder)),
     ]
     for path in paths:
         for section, key, value in _git_settings(path):
@@ -128,16 +130,6 @@ def _git_names(folder: str) -> "Iterator[str]":
                 yield value
             elif section in ("include", "includeif") and key == "path" and len(paths) < 20:
                 paths.append(os.path.join(os.path.dirname(path), os.path.expanduser(value)))
-
-
-def _repository_config(folder: str) -> str:
-    git = os.path.join(project_root(folder), ".git")
-    try:
-        link = read_text(git, limit=4096).removeprefix("gitdir:").strip()
-    except OSError:
-        return os.path.join(git, "config")
-    # A worktree's folder is `.git/worktrees/NAME` in the repository that holds its config.
-    return os.path.join(os.path.dirname(git), link.partition("/worktrees/")[0], "config")
 
 
 def _git_settings(path: str) -> "Iterator[tuple[str, str, str]]":

@@ -9,12 +9,13 @@ from datetime import datetime
 from skillback.common.clock import parse_instant
 from skillback.common.errors import SkillbackError
 from skillback.common.files import check_writable, make_folder, read_text, write_atomic
+from skillback.common.folders import real_root
 from skillback.common.jsonl import append_jsonl, read_json, read_jsonl
 from skillback.common.locks import FileLock
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
     from skillback.common.errors import Warn
@@ -134,6 +135,12 @@ def _fits_a_local_file(pattern: str) -> bool:
     from fnmatch import filter as fitting
 
     return bool(fitting(_LOCAL, pattern.strip()))
+
+
+def learning_folders(folders: Iterable[str], warn: Warn | None = None) -> list[Learning]:
+    """Those that exist, of the projects that hold these working folders."""
+    found = (Learning(root, warn) for root in sorted(set(map(real_root, folders))) if root)
+    return [learning for learning in found if os.path.isdir(learning.folder)]
 
 
 def text_in(record: Record, *keys: str) -> str:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from skillback.common.jsonl import read_jsonl_tail
 from skillback.common.light import NamedTuple
+from skillback.hosts.registry import host_name
 from skillback.stores.learning.folder import RUNS, Learning, number_in, text_in, time_in
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
@@ -21,6 +22,7 @@ class Run(NamedTuple):
     at: datetime
     skill: str
     session: str
+    host: str
     branch: str
     is_use: bool
     success: bool
@@ -52,6 +54,7 @@ def _run(row: Record) -> Run | None:
         at,
         skill,
         text_in(row, "session_id"),
+        host_name(text_in(row, "agent")),
         text_in(row, "branch"),
         text_in(row, "action").lower() not in _NOT_USES,
         success if isinstance(success, bool) else row.get("rc") in (None, 0, "0"),
