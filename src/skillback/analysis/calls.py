@@ -55,14 +55,16 @@ class CallWatch:
     def open_incident(
         self, session: str, owner: Use | None, late: bool, uses: list[Use], turn: int, prompt: str
     ) -> None:
-        """The call just followed went wrong. It is judged once enough later calls are known."""
+        """The call just followed went wrong. It is judged once enough later calls are known.
+
+        `uses` are the last of each skill, the oldest first.
+        """
         *before, step = self._recent
         if step.problem is None:
             return
         if step.problem.kind in HARMLESS and not (owner and step.problem.kind in MAY_BE_UNPREPARED):
             return
-        latest = {use.row.skill: use for use in uses}
-        suspects = sorted(latest.values(), key=uses.index, reverse=True)[:_MAX_SUSPECTS]
+        suspects = uses[::-1][:_MAX_SUSPECTS]
         current = frozenset(use.row.id for use in suspects if use.turn == turn)
         incident = Incident(
             step, step.problem, before, owner, late, suspects, current, prompt, self._is_missing

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Read(NamedTuple):
     partial: bool
 
 
+@lru_cache(maxsize=256)
 def resolve(path: str, cwd: str) -> str:
     path = re.sub(r"^(?:\$HOME|\$\{HOME\})(?=/)", "~", slashed(path))
     path = re.sub(r"^\$\{?CODEX_HOME(?::-[^}]*)?\}?(?=/)", "~/.codex", path)

@@ -62,6 +62,7 @@ class UseTracker:
         self._facts = facts
         self._calls = CallWatch(facts, catalog.home)
         self._uses: list[Use] = []
+        self._latest: dict[str, Use] = {}  # by skill, in the order of their last loads
         self._active: Use | None = None
         self._late = False  # the active use has gone on over a prompt
         self._tokens = 0
@@ -138,10 +139,11 @@ class UseTracker:
                 cause, self._set_aside = Cause(Kind.UNCLEAR_ROUTING, use.row.name), None
                 proof = Proof.THREE_SESSIONS if says_so else Proof.REVIEW
                 self._signal(load.id, load.at, earlier.skill, earlier, cause, proof)
-        if any(other.row.skill == use.row.skill for other in self._uses):
+        if self._latest.pop(use.row.skill, None):
             self._calls.finish()  # what follows is a new attempt, and says nothing about the last
         use.turn = self._turn
         self._uses.append(use)
+        self._latest[use.row.skill] = use
         self._active, self._late, self._has_acted = use, False, True
 
     def call(self, call: Call) -> None:
@@ -183,8 +185,9 @@ class UseTracker:
         if use:
             use.row.calls += 1
         if problem:
+            loaded = list(self._latest.values())
             self._calls.open_incident(
-                thread.session, use, self._late, self._uses, self._turn, self._prompt
+                thread.session, use, self._late, loaded, self._turn, self._prompt
             )
         elif use and call.tool is SHELL and call.outcome is OK:
             use.worked.update(_programs(call.target))
@@ -205,10 +208,9 @@ class UseTracker:
     def _judge(self, prompt: Prompt, pushes_back: bool) -> None:
         """What a prompt, and the reply that it follows, say about a skill."""
         use = self._active
-        loaded = {earlier.row.skill for earlier in self._uses}
         did_the_work = self._call_count or pushes_back
         names = conversation.overlooked_skills(prompt.text, pushes_back) if did_the_work else []
-        missed = [skill for skill in self._installed(names) if skill.key not in loaded]
+        missed = [skill for skill in self._installed(names) if skill.key not in self._latest]
         for skill in missed[:1]:
             self._signal(
                 prompt.id, prompt.at, skill, None, Cause(Kind.TRIGGER_MISS), Proof.TWO_SESSIONS
@@ -274,14 +276,12 @@ class UseTracker:
                 self._forget_reads(path.rpartition("/")[0])
         for read in markdown_reads(call, cwd):
             if load := load_by_reading(read, call, self.thread, self._host, self._catalog):
-                key = self._catalog.at(load.folder).key
-                is_again = any(
-                    use.turn == self._turn and use.row.skill == key for use in self._uses
-                )
+                last = self._latest.get(self._catalog.at(load.folder).key)
+                is_again = last is not None and last.turn == self._turn
                 if not is_again and load.folder not in self._edited:
                     self.load(load, partial=read.partial)
                 continue
-            for use in self._uses if read.text else ():
+            for use in self._latest.values() if read.text else ():
                 name = use.inside(read.path, cwd)
                 if name and read.text and name.lower() != "skill.md":
                     use.references[name] = skill_text(read.text, name)
@@ -295,6 +295,10 @@ class UseTracker:
             if use.turn == self._turn or not use.worked:
                 self._uses.remove(use)
                 self._active = None if self._active is use else self._active
+        self._latest = {}
+        for use in self._uses:
+            self._latest.pop(use.row.skill, None)
+            self._latest[use.row.skill] = use
 
 
 def _programs(script: str) -> list[str]:
