@@ -27,7 +27,7 @@ from skillback.features.triage.batch import (
     waiting_entries,
 )
 from skillback.features.triage.destination import Destination, destination
-from skillback.index.copy import index_copy
+from skillback.index.database import index_copy
 from skillback.publish import gh, tokens
 from skillback.publish.draft import github_host
 from skillback.publish.gate import by_policy
@@ -60,7 +60,9 @@ def run(
         warn = cache(bar.warn)  # the queue and the index are each read more than once
         intake = _intake(findings, warn) if findings else None
         if dry_run and not scope.is_demo:
-            scope = scope._replace(index_copy=stack.enter_context(index_copy(scope.index_path)))
+            scope = scope._replace(
+                index_copy=stack.enter_context(index_copy(scope.index_path, warn))
+            )
         added = []
         if (fill or scope.is_demo) and not pin:
             added = backfill(scope, warn, bar.update, keep=not dry_run)

@@ -109,26 +109,70 @@ def make_folder(path: StrPath, *, private: bool = False) -> None:
 
 def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) -> None:
     """Replace a file in one step, through a symlink, keeping its mode. `private` means 0600."""
+    from skillback.common.temporaries import Temporary
+
     target = os.path.realpath(path)
-    folder, name = os.path.split(target)
-    temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    # The target may be stricter than the umask, so its replacement starts out closed.
-    mode = 0o600 if private or os.path.exists(target) else 0o666
     try:
-        make_folder(folder, private=private)
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if not private and os.path.exists(target):
-            os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
-        os.replace(temporary, target)
+        make_folder(folder := os.path.dirname(target), private=private)
+        with Temporary(folder) as temporary:
+            # The target may be stricter than the umask, so its replacement starts out closed.
+            _write_new(temporary, content, 0o600 if private or os.path.exists(target) else 0o666)
+            if not private and os.path.exists(target):
+                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+            os.replace(temporary, target)
     except OSError as error:
         raise cannot_write(path, error) from error
-    finally:
-        if os.path.exists(temporary):
-            os.unlink(temporary)
+
+
+def create_atomic(path: StrPath, content: str | bytes) -> bool:
+    """Make a private file in one step. False if something is there already, be it a dead link."""
+    from skillback.common.temporaries import Temporary
+
+    try:
+        make_folder(folder := os.path.dirname(path) or ".")
+        with Temporary(folder) as temporary:
+            if os.path.lexists(path):
+                return False
+            _write_new(temporary, content, 0o600)
+            try:
+                os.link(temporary, path)
+            except OSError:  # another run was quicker, or this disk has no links
+                if os.path.lexists(path):
+                    return False
+                os.rename(temporary, path)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    return True
+
+
+def _write_new(path: str, content: str | bytes, mode: int) -> None:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def overwrite_note(path: str, text: str) -> None:
+    """Save a few lines of private JSON more cheaply than `write_atomic`. Hold a lock for it.
+
+    The file is padded and never emptied, and a kill cannot cut a write that fits in one page.
+    """
+    flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+    try:
+        with open(path, "wb", opener=lambda name, _: os.open(name, flags, 0o600)) as file:
+            file.write(text.encode().ljust(os.fstat(file.fileno()).st_size))
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def refuse_newer(path: StrPath, version: object, known: int = 1) -> None:
+    """Raise if a file of ours gives a format that is later than the `known` one."""
+    if isinstance(version, int) and version > known:
+        raise SkillbackError(
+            f"{os.fspath(path)} was written by a newer skillback (format {version}; this one"
+            f" reads up to {known}).",
+            "It was not touched. Upgrade skillback and run the command again.",
+        )
 
 
 def cannot_read(path: StrPath, error: OSError) -> SkillbackError:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from skillback.common.files import cannot_write, make_folder, read_text
+from skillback.common.files import read_text
+from skillback.common.jsonl import append_lines
 
 _BRANCH = "ref: refs/heads/"
 _INDEX_HEAD = 2**18
@@ -42,12 +43,7 @@ def exclude(project: str, relative: str) -> None:
     ):
         return
     if line not in _read(path).split("\n"):
-        try:
-            make_folder(os.path.dirname(path))
-            with open(path, "ab") as file:
-                file.write(f"\n{line}\n".encode())
-        except OSError as error:
-            raise cannot_write(path, error) from error
+        append_lines(path, f"{line}\n")
 
 
 def tracked(project: str, folder: str, names: tuple[str, ...]) -> list[str]:

@@ -18,15 +18,22 @@ from skillback.common.files import (
     encoding_without_mark,
     make_folder,
     read_bytes,
+    refuse_newer,
     unix_newlines,
 )
+from skillback.common.locks import take_lock
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
+    from io import FileIO
     from typing import Any
 
     from skillback.common.errors import Warn
+
+_PAGE = 4096  # a kill cuts a write only where one of the file's pages ends
+_LONGEST_CUT = 2**20
+_WAIT_SECONDS = 1
 
 
 def compact(value: object) -> str:
@@ -102,34 +109,83 @@ def read_jsonl_tail(path: StrPath, size: int, holding: str = "") -> Iterator[dic
             yield record
 
 
-def append_jsonl(path: StrPath, records: Iterable[object], *, private: bool = False) -> None:
-    """Append in one write, so that lines from several processes never mix.
+def refuse_newer_file(path: StrPath, known: int = 1, key: str = "version") -> None:
+    """Before a JSON file of ours is replaced: raise if a later release wrote it."""
+    try:
+        saved = read_json(path)
+    except SkillbackError:
+        return
+    refuse_newer(path, saved.get(key) if isinstance(saved, dict) else None, known)
 
-    A last line without its newline, from an editor or a full disk, is closed first.
-    """
+
+def append_jsonl(
+    path: StrPath, records: Iterable[object], *, private: bool = False, resume: bool = False
+) -> None:
     text = "".join(compact(record) + "\n" for record in records)
+    append_lines(path, text, private=private, resume=resume)
+
+
+def append_lines(path: StrPath, text: str, *, private: bool = False, resume: bool = False) -> None:
+    """Append in one write, in the file's own encoding. A write that fails is taken back.
+
+    `resume` is for text that an earlier run may have begun: a last line that starts it is finished.
+    """
     if not text:
         return
     mode = 0o600 if private else 0o666
     try:
         make_folder(os.path.dirname(path) or ".", private=private)
         with open(path, "a+b", 0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            is_alone = _lock(file)
             file.seek(0)
-            encoding = encoding_without_mark(file.read(4))
-            newline = "\n".encode(encoding)
-            data = text.encode(encoding, "replace")
-            if size := file.seek(0, os.SEEK_END):
-                file.seek(max(0, size - len(newline)))
-                if file.read(len(newline)) != newline:
-                    data = newline + data
-            while data:
-                data = data[file.write(data) :]
+            codec = encoding_without_mark(file.read(4))
+            data = text.encode(codec, "replace")
+            if is_alone and resume and (cut := _cut_line(file)) and data.startswith(cut):
+                data = data[len(cut) :]
+            else:
+                data = _end_last_line(file, "\n".encode(codec), is_alone) + data
+            start, written = file.seek(0, os.SEEK_END), 0
+            try:
+                while written < len(data):
+                    written += file.write(data[written:])
+            except OSError:
+                if written and file.seek(0, os.SEEK_END) == start + written:
+                    file.truncate(start)
+                raise
     except OSError as error:
         raise cannot_write(path, error) from error
 
 
+def _lock(file: FileIO) -> bool:
+    """The lock only guards repairs, so a record is worth writing without it."""
+    try:
+        return take_lock(file.fileno(), _WAIT_SECONDS)
+    except OSError:
+        return False
+
+
+def _end_last_line(file: FileIO, newline: bytes, is_alone: bool) -> bytes:
+    """Remove a line that a kill cut off. Any other may be a person's, and gets its newline."""
+    size = file.seek(0, os.SEEK_END)
+    if is_alone and size % _PAGE == 0 and (cut := _cut_line(file)):
+        size = file.truncate(size - len(cut))
+    file.seek(max(0, size - len(newline)))
+    return b"" if file.read(len(newline)) in (b"", newline) else newline
+
+
+def _cut_line(file: FileIO) -> bytes:
+    """The last line, if it is the start of a record and no more."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(0, size - _LONGEST_CUT))
+    last = file.readall().rpartition(b"\n")[2]
+    if last[:2] not in (b"{", b'{"') or len(last) >= _LONGEST_CUT or _object(decode(last)):
+        return b""
+    time.sleep(0.02)  # another program, which takes no lock, may be in mid-write
+    return last if file.seek(0, os.SEEK_END) == size else b""
+
+
 def blank_lines(path: StrPath, is_chosen: Callable[[dict[str, Any]], bool]) -> None:
-    """Overwrite the chosen objects with spaces, in place.
+    """Overwrite the chosen objects with spaces, in place, and any that a kill left half blank.
 
     The other lines keep their numbers, and nothing that is appended meanwhile is lost.
     """
@@ -143,8 +199,12 @@ def blank_lines(path: StrPath, is_chosen: Callable[[dict[str, Any]], bool]) -> N
                 data[: len(data) - len(data) % len(space)].decode(codec, errors).split("\n")
             ):
                 start, end = end, end + len(f"{line}\n".encode(codec, errors))
-                if is_chosen(_object(text := line.removeprefix("\ufeff").removesuffix("\r"))):
-                    file.seek(start + len("\ufeff".encode(codec)) * line.startswith("\ufeff"))
+                start += len("\ufeff".encode(codec)) * line.startswith("\ufeff")
+                record = _object(text := line.removeprefix("\ufeff").removesuffix("\r"))
+                blank = (len(text) - len(text.lstrip(" "))) * len(space)
+                is_half_blank = not record and text.strip() and start % _PAGE + blank >= _PAGE
+                if is_half_blank or is_chosen(record):
+                    file.seek(start)
                     file.write(space * (len(text.encode(codec, errors)) // len(space)))
     except (FileNotFoundError, NotADirectoryError):
         return

@@ -16,7 +16,7 @@ from skillback.diagnosis.prices import Prices, load_prices
 from skillback.diagnosis.pushback import is_in_scope
 from skillback.diagnosis.scope import Scope
 from skillback.index import queries
-from skillback.index.database import with_index
+from skillback.index.database import read_index
 from skillback.model.facts import SpendRow
 from skillback.stores.learning.folder import PROPOSALS, Learning, text_in, time_in
 from skillback.stores.learning.runs import read_runs
@@ -78,7 +78,7 @@ class _Cost(NamedTuple):
 def spending(scope: Scope, warn: Warn) -> list[SpendRow]:
     """Every project's, this month and in the last 30 days."""
     window = _window(scope)
-    rows = with_index(
+    rows = read_index(
         scope.index_path, lambda index: queries.facts(index, SpendRow, window, scope.hosts), warn
     )
     return list(rows.values())

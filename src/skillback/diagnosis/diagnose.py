@@ -15,7 +15,7 @@ from skillback.diagnosis.findings import findings_and_leads
 from skillback.diagnosis.history import History, load
 from skillback.diagnosis.pushback import Pushback, all_pushback
 from skillback.diagnosis.scope import Scope
-from skillback.index.database import Index, with_index
+from skillback.index.database import Index, read_index, with_index
 from skillback.index.scan import Progress, Scanned, scan
 from skillback.model.findings import NEW_SKILL, Finding, SkillHealth, Use
 from skillback.model.skills import Skill
@@ -94,7 +94,7 @@ def diagnose(
         scan(index, scope.home, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn)
         return load(index, scope)
 
-    history = with_index(scope.index_path, scan_and_load, warn)
+    history = read_index(scope.index_path, scan_and_load, warn)
     everything = findings_and_leads(history)
     findings = [finding for finding in everything if not finding.is_lead]
     leads = [finding for finding in everything if finding.is_lead]

@@ -10,7 +10,7 @@ from skillback.diagnosis.scope import Scope
 from skillback.hosts.protocol import ReadLog, Source
 from skillback.hosts.registry import PACKAGES, host
 from skillback.index import queries
-from skillback.index.database import with_index
+from skillback.index.database import read_index
 from skillback.model.events import Call, Event, Prompt
 from skillback.model.findings import Finding
 from skillback.privacy.scrub import scrub_secrets
@@ -49,7 +49,7 @@ def excerpts(
 
 
 def session_events(scope: Scope, name: str, session: str) -> Iterator[Event]:
-    rows = with_index(
+    rows = read_index(
         scope.index_path,
         lambda index: queries.sources_of_session(index, name, session),
         lambda _: None,

@@ -51,16 +51,16 @@ def nudge(event: HookEvent, config: Config) -> Say | None:
     if not chosen:
         return None
     token, now = os.urandom(16).hex(), utc_stamp()
-    with markers.lock(1):
-        if _is_throttled(config):  # two sessions may start at once
-            return None
-        markers.write_state("", "throttle", {"lastNudgeAt": now})
     selected = [
         {"sessionId": marker.name, "skills": skills, "markerDigest": marker.digest}
         for marker, skills in chosen.items()
     ]
     selection = {"version": 1, "token": token, "createdAt": now, "markers": selected}
-    markers.write_state("selections", token, selection)
+    with markers.lock(1):
+        if _is_throttled(config):  # two sessions may start at once
+            return None
+        markers.write_state("selections", token, selection)
+        markers.write_state("", "throttle", {"lastNudgeAt": now})
     return _words(len(chosen), sorted({s for skills in chosen.values() for s in skills}), token)
 
 

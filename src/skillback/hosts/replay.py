@@ -53,7 +53,10 @@ def read_rows(source: Source, log: ReadLog) -> list[Row]:
         return []
     # Line numbers in the log are the transcript's, if there is one.
     log = log if source.path == source.journal else ReadLog()
-    rows = [row for row in read_records(source.journal, Row, log) if row.version == journal.VERSION]
+    rows = list(read_records(source.journal, Row, log))
+    if any(row.version > journal.VERSION for row in rows):
+        raise OSError(0, "its journal was written by a newer skillback")
+    rows = [row for row in rows if row.version == journal.VERSION]
     log.recognised += len(rows)
     return rows
 

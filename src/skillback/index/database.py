@@ -1,30 +1,42 @@
-"""Opening the index: creating, migrating, refusing a newer one, and setting a damaged one aside."""
+"""Working on the index, also when it is damaged, busy or cannot be written."""
 
 from __future__ import annotations
 
 import os
 import sqlite3
-import time
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError
-from skillback.common.files import cannot_write, make_folder
 from skillback.common.folders import data_folder
 from skillback.common.home import Home
-from skillback.common.locks import FileLock
-from skillback.index.migrations import MIGRATIONS
+from skillback.index.connection import Index, connect, migrate, open_index, transaction
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
-Index = sqlite3.Connection
+__all__ = [
+    "DamagedIndex", "Index", "index_copy", "index_path", "read_index", "transaction", "with_index",
+]  # fmt: skip
+
 T = TypeVar("T")
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_WAIT_SECONDS = 60
+_DAMAGE_SIGNS = (
+    "no such table", "no such column", "already exists", "Could not decode", "unsupported file",
+)  # fmt: skip
+_NOT_WRITABLE = (
+    sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR,
+)  # fmt: skip
+
+# Copies are not files, so they are kept here: by the name that `index_copy` gave, and by the path
+# of an index that cannot be written, with its stamp.
+_named_copies: dict[str, Index] = {}
+_stand_ins: dict[str, tuple[object, Index]] = {}
+_one_thread = threading.RLock()
 
 
 class DamagedIndex(Exception):
@@ -40,90 +52,126 @@ def index_path(home: Home) -> str:
 
 def with_index(path: str, work: Callable[[Index], T], warn: Warn) -> T:
     """Run `work` on the index. If the index proves damaged, it runs again on a new one."""
-    for is_last_try in (False, True):
+    if copy := _named_copies.get(path):
+        return _on_copy(copy, work)
+    # What is rescued may hold the damage, so the second new index starts empty.
+    for rescue in (True, False, None):
         identity = _identity(path)
         try:
-            with closing(_open(path)) as index:
+            with closing(open_index(path)) as index:
                 return work(index)
         except (sqlite3.DatabaseError, DamagedIndex) as error:
-            if is_last_try or not _means_damage(error):
-                raise SkillbackError(
-                    f"cannot use the index {path}: {error}.",
-                    "Nothing is lost. Check the folder's permissions and free space, or set"
-                    " SKILLBACK_HOME to another folder.",
-                ) from error
-            _set_aside(path, identity, warn)
+            if rescue is None or not _means_damage(error):
+                raise _unusable(path, error) from error
+        from skillback.index.rescue import replace_damaged
+
+        try:
+            replace_damaged(path, identity, warn, rescue=rescue)
+        except sqlite3.DatabaseError as error:
+            raise _unusable(path, error) from error
     raise AssertionError
 
 
+def read_index(path: str, work: Callable[[Index], T], warn: Warn) -> T:
+    """For `work` that saves nothing but a scan. If the index cannot be written, a copy will do."""
+    stamp, copy = _stand_ins.get(path, (None, None))
+    if not copy or stamp != _stamp(path):
+        try:
+            return with_index(path, work, warn)
+        except SkillbackError as error:
+            cause = error.__cause__
+            if not (isinstance(cause, OSError) or _code(cause) in _NOT_WRITABLE):
+                raise
+            stamp, copy = _stand_ins[path] = _stamp(path), _copy_of(path, warn)
+            warn(f"{error.message} This result is up to date, but what is new was not saved.")
+    return _on_copy(copy, work)
+
+
 @contextmanager
-def transaction(index: Index) -> Iterator[None]:
-    index.execute("BEGIN IMMEDIATE")
-    with index:
-        yield
+def index_copy(path: str, warn: Warn) -> Iterator[str]:
+    """A name to use in place of `path`, for a run that promises to write nothing."""
+    with closing(_copy_of(path, warn)) as copy:
+        _named_copies[name := f"{path} (copy {id(copy)})"] = copy
+        try:
+            yield name
+        finally:
+            del _named_copies[name]
 
 
-def _open(path: str) -> Index:
+def _copy_of(path: str, warn: Warn) -> Index:
+    from skillback.common.sqlite_files import connect_traceless
+
+    copy = connect("", path)
     try:
-        make_folder(os.path.dirname(path), private=True)
-        if not os.path.exists(path):
-            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
-    except OSError as error:
-        raise cannot_write(path, error) from error
-    index = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+        stamp = None
+        # Read without locks, the file may change meanwhile.
+        while os.path.exists(path) and stamp != (stamp := _stamp(path)):
+            with closing(connect_traceless(path, 5)) as source:
+                source.backup(copy)
+        migrate(copy)
+        if copy.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise DamagedIndex("it is damaged")
+    except (sqlite3.DatabaseError, DamagedIndex, OSError) as error:
+        warn(f"cannot read the index {path} ({error}), so only today's transcripts are counted.")
+        copy.close()
+        migrate(copy := connect("", path))
+    return copy
+
+
+def _on_copy(copy: Index, work: Callable[[Index], T]) -> T:
     try:
-        if _version(index, path) < len(MIGRATIONS):
-            with FileLock(path + ".lock", _WAIT_SECONDS, private=True):
-                _migrate(index, _version(index, path))
-        index.execute("PRAGMA foreign_keys = ON")
-        index.execute("PRAGMA synchronous = NORMAL")
-    except BaseException:
-        index.close()
-        raise
-    return index
+        with _one_thread:
+            return work(copy)
+    except (sqlite3.DatabaseError, DamagedIndex) as error:
+        raise _unusable(copy.path, error) from error
 
 
-def _version(index: Index, path: str) -> int:
-    (version,) = index.execute("PRAGMA user_version").fetchone()
-    if version > len(MIGRATIONS):
-        raise SkillbackError(
-            f"{path} was written by a newer skillback (format {version}; this one reads up to"
-            f" {len(MIGRATIONS)}).",
-            "It was not touched. Upgrade skillback, or set SKILLBACK_HOME to another folder.",
+def _unusable(path: str, error: Exception) -> SkillbackError:
+    if _code(error) == sqlite3.SQLITE_BUSY:
+        return SkillbackError(
+            f"the index {path} is locked by another run.",
+            "Nothing is lost. Try again when that run has finished.",
         )
-    return int(version)
+    return SkillbackError(
+        f"cannot use the index {path}: {_cause(path, error)}.",
+        "Nothing is lost. Check the folder's permissions and free space, or set SKILLBACK_HOME to"
+        " another folder.",
+    )
 
 
-def _migrate(index: Index, version: int) -> None:
-    index.execute("PRAGMA journal_mode = WAL")
-    for number, (_name, script) in enumerate(MIGRATIONS[version:], version + 1):
-        index.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
+def _cause(path: str, error: Exception) -> str:
+    """SQLite's own words do not tell a full disk or a read-only folder from other faults."""
+    folder = os.path.dirname(path)
+    if _code(error) in _NOT_WRITABLE:
+        if not os.access(folder, os.W_OK):
+            return "its folder is read-only"
+        if not os.access(path, os.W_OK):
+            return "it is read-only"
+        from shutil import disk_usage
+
+        with suppress(OSError):
+            if disk_usage(folder).free < 2**16:
+                return "the disk is full"
+    return str(error)
+
+
+def _code(error: BaseException | None) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
 def _means_damage(error: Exception) -> bool:
-    if isinstance(error, DamagedIndex) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
-        return True
-    signs = (
-        "no such table",
-        "no such column",
-        "already exists",
-        "Could not decode",
-        "unsupported file",
-    )
-    return any(sign in str(error) for sign in signs)
+    is_said = isinstance(error, DamagedIndex) or _code(error) in _DAMAGED
+    return is_said or any(sign in str(error) for sign in _DAMAGE_SIGNS)
 
 
 def _identity(path: str) -> int | None:
     return os.stat(path).st_ino if os.path.exists(path) else None
 
 
-def _set_aside(path: str, identity: int | None, warn: Warn) -> None:
-    """The index outlives transcripts, so even a damaged one may be the only record: keep it."""
-    with FileLock(path + ".lock", _WAIT_SECONDS, private=True):
-        if _identity(path) != identity:
-            return  # another run has already replaced it
-        aside = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
-        for ending in ("-wal", "-shm", ""):
-            if os.path.exists(path + ending):
-                os.replace(path + ending, aside + ending)
-    warn(f"the index was damaged. It is kept as {aside}; a new one is built from the transcripts.")
+def _stamp(path: str) -> list[tuple[int, int]]:
+    stamp = []
+    for file in (path, path + "-wal"):
+        with suppress(OSError):
+            if (status := os.stat(file)).st_size:
+                stamp.append((status.st_size, status.st_mtime_ns))
+    return stamp

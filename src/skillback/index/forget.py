@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from skillback.index.database import Index, transaction
 from skillback.index.forgotten import add_marks, clear_marks, drop_unused_texts, mark
@@ -26,9 +26,17 @@ def all_folders(index: Index) -> set[str]:
     return {folder for (folder,) in index.execute(query) if folder}
 
 
-def erase(index: Index, sessions: Collection[Key], *, everything: bool = False) -> list[Key]:
-    """Returns the host and key of each source that went."""
-    index.execute("PRAGMA secure_delete = ON")
+def erase(
+    index: Index,
+    sessions: Collection[Key],
+    erase_elsewhere: Callable[[list[Key]], list[str]],
+    *,
+    everything: bool = False,
+) -> list[str]:
+    """`erase_elsewhere` is given the host and key of each source that goes; its notes are returned.
+
+    It runs before the commit, so that a run after a kill still finds the sessions here.
+    """
     with transaction(index):
         index.execute("CREATE TEMP TABLE chosen (host, id, PRIMARY KEY (host, id))")
         index.executemany("INSERT INTO chosen VALUES (?, ?)", sessions)
@@ -47,7 +55,7 @@ def erase(index: Index, sessions: Collection[Key], *, everything: bool = False) 
         index.execute("DROP TABLE chosen")
         # Before the commit, so that a kill cannot leave rows that are erased but not marked.
         add_marks(index, marks)
-    return sources
+        return erase_elsewhere(sources)
 
 
 def compact(index: Index) -> bool:

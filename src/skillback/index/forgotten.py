@@ -11,8 +11,9 @@ from contextlib import suppress
 from functools import lru_cache
 
 from skillback.common.digest import digest
+from skillback.common.files import refuse_newer
 from skillback.common.jsonl import append_jsonl, read_jsonl
-from skillback.index.database import Index
+from skillback.index.connection import Index
 from skillback.index.rows import Reading
 
 _VERSION = 1
@@ -25,7 +26,7 @@ def mark(host: str, table: str, identity: str) -> str:
 
 def marks(index: Index) -> frozenset[str]:
     try:
-        status = os.stat(path := _file(index))
+        status = os.stat(path := marks_file(index.path))
     except FileNotFoundError:
         return frozenset()
     return _read(path, status.st_size, status.st_mtime_ns)
@@ -36,13 +37,14 @@ def has_marks(index_path: str) -> bool:
 
 
 def add_marks(index: Index, new: Iterable[str]) -> None:
-    if fresh := sorted(set(new) - marks(index)):
-        append_jsonl(_file(index), [{"version": _VERSION, "marks": fresh}], private=True)
+    if not index.is_copy and (fresh := sorted(set(new) - marks(index))):
+        append_jsonl(marks_file(index.path), [{"version": _VERSION, "marks": fresh}], private=True)
 
 
 def clear_marks(index: Index) -> None:
+    marks(index)  # refuses a newer format
     with suppress(FileNotFoundError):
-        os.unlink(_file(index))
+        os.unlink(marks_file(index.path))
 
 
 def strip(index: Index, reading: Reading) -> bool:
@@ -66,15 +68,14 @@ def drop_unused_texts(index: Index) -> None:
     index.execute(f"DELETE FROM texts WHERE version NOT IN ({used})")
 
 
-def _file(index: Index) -> str:
-    return marks_file(index.execute("PRAGMA database_list").fetchone()[2])
-
-
 def marks_file(index_path: str) -> str:
     return os.path.realpath(index_path) + ".forgotten"
 
 
 @lru_cache(maxsize=1)
 def _read(path: str, *_stamp: int) -> frozenset[str]:
-    lists = (row.get("marks") for _, row in read_jsonl(path))
+    rows = [row for _, row in read_jsonl(path)]
+    for row in rows:
+        refuse_newer(path, row.get("version"), _VERSION)
+    lists = (row.get("marks") for row in rows)
     return frozenset(str(each) for found in lists if isinstance(found, list) for each in found)

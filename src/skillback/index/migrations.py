@@ -67,11 +67,6 @@ MIGRATIONS: list[tuple[str, str]] = [
         ) WITHOUT ROWID;
         CREATE TABLE texts (version TEXT PRIMARY KEY, body TEXT NOT NULL);
         CREATE TABLE dismissals (finding TEXT PRIMARY KEY, at REAL NOT NULL);
-        """,
-    ),
-    (
-        "reviews",
-        """
         CREATE TABLE reviews (  -- agents' findings, with a row for each session
             finding TEXT NOT NULL, session TEXT NOT NULL,
             review TEXT NOT NULL,  -- JSON

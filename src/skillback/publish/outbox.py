@@ -14,7 +14,7 @@ from msgspec import Struct
 from skillback.common.clock import now, rfc3339
 from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError
-from skillback.common.files import unix_newlines, write_atomic
+from skillback.common.files import refuse_newer, unix_newlines, write_atomic
 from skillback.common.folders import data_folder
 from skillback.common.jsonl import append_jsonl, read_jsonl
 from skillback.publish.draft import Draft, prefilled_link
@@ -58,6 +58,7 @@ def body_hash(body: str) -> str:
 def records() -> list[Record]:
     found = []
     for _, line in read_jsonl(record_file()):
+        refuse_newer(record_file(), line.get("version"))  # or a report could be filed twice
         with suppress(msgspec.ValidationError):
             found.append(msgspec.convert(line, Record))
     return found

@@ -18,6 +18,7 @@ from skillback.common import clock
 from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError
 from skillback.common.files import read_bytes, write_atomic
+from skillback.common.jsonl import refuse_newer_file
 from skillback.publish import outbox
 from skillback.publish.draft import Draft
 
@@ -58,6 +59,7 @@ def issue(
 
 def look_up(token: str, purpose: str) -> Approval:
     """What a token stands for, without spending it."""
+    refuse_newer_file(_file(token))
     try:
         saved = msgspec.json.decode(read_bytes(_file(token)), type=_File)
     except (OSError, ValueError) as error:

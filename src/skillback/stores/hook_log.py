@@ -10,6 +10,7 @@ import os
 import time
 
 from skillback.common.errors import SkillbackError
+from skillback.common.files import overwrite_note
 from skillback.common.folders import data_folder
 from skillback.common.jsonl import append_jsonl, read_jsonl
 from skillback.common.locks import FileLock
@@ -68,10 +69,7 @@ def claim(host: str, name: str, identity: int, route: str, progress: int | None)
                 return False
         recent = [*recent[-_REMEMBERED:], [now, identity, route, progress]]
         state = {"version": _VERSION, "at": now, "event": name, "recent": recent}
-        # Neither atomic nor synced: this runs at every event, and a torn file only reads as empty.
-        path = _fired_file(host)
-        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(json.dumps(state).encode())
+        overwrite_note(_fired_file(host), json.dumps(state))
     return True
 
 

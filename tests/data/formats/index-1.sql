@@ -1,6 +1,6 @@
 BEGIN TRANSACTION;
 CREATE TABLE dismissals (finding TEXT PRIMARY KEY, at REAL NOT NULL);
-INSERT INTO "dismissals" VALUES('238b9c94',1798178477.25244);
+INSERT INTO "dismissals" VALUES('238b9c94',1.79818324818321490293e+09);
 CREATE TABLE failures (
             source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, id TEXT NOT NULL,
             session TEXT, at REAL, use TEXT, error TEXT,
@@ -21,6 +21,11 @@ CREATE TABLE pushbacks (
             PRIMARY KEY (source, id)
         ) WITHOUT ROWID;
 INSERT INTO "pushbacks" VALUES(1,'c7038069-84c8-4999-a116-7d8fcf23cae8','cd613e30-d8f1-4adf-91b7-584a2265b1f5',1772323230.17,'toolu_dc0a1ef2a4f0','/srv/shop',1,'99d8d5de');
+CREATE TABLE reviews (  -- agents' findings, with a row for each session
+            finding TEXT NOT NULL, session TEXT NOT NULL,
+            review TEXT NOT NULL,  -- JSON
+            PRIMARY KEY (finding, session)
+        );
 CREATE TABLE sessions (
             source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, id TEXT NOT NULL,
             project TEXT, started REAL, ended REAL, is_main INTEGER,
@@ -53,7 +58,7 @@ CREATE TABLE sources (
             ended REAL NOT NULL,
             UNIQUE (host, key)
         );
-INSERT INTO "sources" VALUES(1,'claude-code','-srv-shop/cd613e30-d8f1-4adf-91b7-584a2265b1f5.jsonl','/srv/dev/.claude/projects/-srv-shop/cd613e30-d8f1-4adf-91b7-584a2265b1f5.jsonl','7829:1798178477011789913:100644',1,1,1,'',0,1772323202.229,1772323230.17);
+INSERT INTO "sources" VALUES(1,'claude-code','-srv-shop/cd613e30-d8f1-4adf-91b7-584a2265b1f5.jsonl','/srv/dev/.claude/projects/-srv-shop/cd613e30-d8f1-4adf-91b7-584a2265b1f5.jsonl','7829:1798183248033998388:100644',1,1,1,'',0,1772323202.229,1772323230.17);
 CREATE TABLE spending (
             source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, id TEXT NOT NULL,
             session TEXT, at REAL, project TEXT, branch TEXT, model TEXT,

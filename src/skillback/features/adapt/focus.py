@@ -19,11 +19,12 @@ from skillback.common.files import (
     check_writable,
     encoding_without_mark,
     read_bytes,
+    refuse_newer,
     write_atomic,
 )
 from skillback.common.git import exclude
 from skillback.common.home import Home
-from skillback.common.jsonl import read_versioned
+from skillback.common.jsonl import read_versioned, refuse_newer_file
 from skillback.common.text import nearest
 from skillback.hosts.claude_code.overrides import KEY, LOCAL_FILE, overrides_in, shared_files
 from skillback.stores.learning.folder import ACTIVE, Learning, names_in, text_in
@@ -74,6 +75,7 @@ def focus(
         )
     active = sorted({*(proposals.names if proposals else names), *config.texts("adapt.required")})
     with learning.lock():
+        refuse_newer_file(learning.path(ACTIVE))
         state, settings = learning.state(ACTIVE), _Settings(learning.project)
         mode = mode or text_in(state, "mode")
         mode = mode if mode in ("name-only", "off") else config.text("adapt.focus_mode")
@@ -95,9 +97,10 @@ def focus(
             "mode": mode,
             "personal": personal,
         }
+        settings.remember(before=before, after=after, replacing=settings.text)
         learning.save(ACTIVE, {**fields, "ignoredSkills": both})
-        write_atomic(settings.memo, json.dumps(_memo(before, after)), private=True)
         settings.write(after)
+        settings.remember(before=before, after=after)
         learning.save(ACTIVE, {**fields, "ignoredSkills": ignored})
     left = {skill.name for skill in skills if skill.scope == "user"} - {*active, *others, *theirs}
     return Focus(settings.path, mode, active, ignored, sorted(others & theirs), len(left))
@@ -105,13 +108,14 @@ def focus(
 
 def clear(learning: Learning) -> list[str] | None:
     """Undo the focus, and return the skills that it had overridden. None if there was none."""
+    refuse_newer_file(learning.path(ACTIVE))
     if not learning.state(ACTIVE):
         return None
     with learning.lock():
         state, settings = learning.state(ACTIVE), _Settings(learning.project)
         restored = _ours(state, settings.text)
         settings.write(settings.without_ours(state))
-        for path in (learning.path(ACTIVE), settings.memo):
+        for path in (settings.memo, learning.path(ACTIVE)):
             with suppress(FileNotFoundError):
                 os.unlink(path)
     return restored
@@ -149,7 +153,10 @@ class _Settings:
     def without_ours(self, state: dict[str, Any]) -> str | None:
         """The text as it was before, with any edits that were made since."""
         memo = read_versioned(self.memo, _MEMO_VERSION)
+        refuse_newer(self.memo, memo.get("version"))
         text, before = self.text, memo.get("before")
+        if text is not None and memo.get("replacing") == text:
+            return before  # a change of focus got no further
         if text is None or not (ours := _ours(state, text)):
             return text
         if memo.get("after") == text:
@@ -159,6 +166,10 @@ class _Settings:
         if KEY not in (before or "") and jsonc.is_blank(text, (KEY,)):
             text = jsonc.remove(text, (KEY,))
         return text
+
+    def remember(self, **texts: str | None) -> None:
+        """Kept in our own folder, since settings may hold secrets."""
+        write_atomic(self.memo, json.dumps({"version": 1, **texts}), private=True)
 
     def write(self, text: str | None) -> None:
         if text == self.text:
@@ -201,8 +212,3 @@ def _with_overrides(text: str | None, added: dict[str, str]) -> str | None:
     for name, value in added.items():
         text = jsonc.put(text, (KEY,), name, value)
     return text
-
-
-def _memo(before: str | None, after: str | None) -> dict[str, object]:
-    """Kept in our own folder, since settings may hold secrets."""
-    return {"version": _MEMO_VERSION, "before": before, "after": after}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skillback.common.errors import SkillbackError, reason
 from skillback.common.files import check_writable, is_inside, make_folder, read_text
+from skillback.common.temporaries import Temporary
 from skillback.features.adapt.manifests import is_folder_name
 from skillback.hosts import registry
 
@@ -56,17 +57,14 @@ def _install(name: str, source: str, is_installed: bool, root: str, project: str
     check_writable(root, project, may_be_link=True)
     files = _files(source)
     # Made beside the skills and then moved, so that a host never sees half of one.
-    draft = os.path.join(os.path.dirname(os.path.realpath(root)), f".skill.{os.urandom(4).hex()}")
-    draft = draft if is_inside(draft, project) else os.path.join(project, os.path.basename(draft))
-    try:
+    beside = os.path.dirname(os.path.realpath(root))
+    make_folder(root)
+    with Temporary(beside if is_inside(beside, project) else project) as draft:
         for relative in files:
             make_folder(os.path.dirname(copy := os.path.join(draft, relative)))
             shutil.copyfile(original := os.path.join(source, relative), copy)
             os.chmod(copy, os.stat(original).st_mode & 0o755 | 0o600)
-        make_folder(root)
         os.rename(draft, target)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
     return Applied(name, COPIED, target)
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
 
+from skillback.common.files import overwrite_note
 from skillback.common.jsonl import read_versioned
 from skillback.common.locks import FileLock
 from skillback.stores.learning.places import session_file
@@ -37,16 +37,10 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Neither atomic nor synced: this runs at every prompt, and a torn file only reads as empty.
         try:
-            with open(self._path, "wb", opener=_private) as file:
-                file.write(json.dumps({"version": _VERSION, **self._fields()}).encode())
+            overwrite_note(self._path, json.dumps({"version": _VERSION, **self._fields()}))
         finally:
             self._lock.__exit__()
 
     def _fields(self) -> dict[str, object]:
         return {key: value for key, value in vars(self).items() if not key.startswith("_")}
-
-
-def _private(name: str, flags: int) -> int:
-    return os.open(name, flags, 0o600)

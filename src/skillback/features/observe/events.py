@@ -15,8 +15,8 @@ from typing import Any
 
 from skillback.analysis.health_patterns import RECOVERED, Health, Remembered
 from skillback.common.clock import Window, instant, rfc3339, utc_day
-from skillback.common.files import cannot_write, stream_lines
-from skillback.common.jsonl import append_jsonl, compact
+from skillback.common.files import stream_lines
+from skillback.common.jsonl import append_jsonl
 from skillback.common.locks import FileLock
 from skillback.common.text import shorten
 from skillback.features.observe.project import writable
@@ -132,10 +132,10 @@ class Outbox:
     def send(self) -> list[Transition]:
         """Add to each file what it lacks, and return what the bus lacked."""
         sent = _lacking(self._bus, self._changes)
-        _append(self._bus, [envelope(change) for change in sent])
+        append_jsonl(self._bus, [envelope(change) for change in sent], resume=True)
         for day, path in self._flat.items():
             of_day = [change for change in self._changes if utc_day(change.time) == day]
-            _append(path, [_flat(change) for change in _lacking(path, of_day)])
+            append_jsonl(path, [_flat(change) for change in _lacking(path, of_day)], resume=True)
         return sent
 
 
@@ -153,25 +153,4 @@ def _is_whole(line: str) -> bool:
         json.loads(line)
     except (ValueError, RecursionError):
         return False
-    return True
-
-
-def _append(path: Path, records: list[dict[str, Any]]) -> None:
-    if records and path.exists() and _finish_cut_line(path, records[0]):
-        records = records[1:]
-    append_jsonl(path, records)
-
-
-def _finish_cut_line(path: Path, record: dict[str, Any]) -> bool:
-    """If a kill or a full disk stopped the file partway through this record, write the rest."""
-    line = (compact(record) + "\n").encode()
-    try:
-        with open(path, "a+b") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - len(line)))
-            written = file.read().rpartition(b"\n")[2]
-            if not written or not line.startswith(written):
-                return False
-            file.write(line[len(written) :])
-    except OSError as error:
-        raise cannot_write(path, error) from error
     return True

@@ -142,15 +142,7 @@ def _record(
         write_atomic(path, text)
     state.save(state_path, state.State(windows=stored.windows))
     pending_path.unlink(missing_ok=True)
-    _remove_leftovers(state_path.parent)
     return Observation(skills, emitted, changes, shown(project, reports[0]))
-
-
-def _remove_leftovers(folder: Path) -> None:
-    """The temporary files of a killed run."""
-    for name in ("state.json", "pending.json", "report-*.md"):
-        for leftover in folder.glob(f".{name}.????????.tmp"):
-            leftover.unlink()
 
 
 def _health_json(health: Health) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import msgspec
 
 from skillback.analysis.health_patterns import Remembered
 from skillback.common.errors import SkillbackError, reason
-from skillback.common.files import read_text, write_atomic
+from skillback.common.files import read_text, refuse_newer, write_atomic
 from skillback.common.jsonl import read_json
 from skillback.features.observe.events import Transition
 from skillback.features.observe.project import LATEST_REPORT, REPORTS, shown
@@ -49,12 +49,7 @@ def load(path: Path, kind: type[_Stored]) -> _Stored | None:
         raise SkillbackError(error.message, way_out) from error
     if value is None:
         return None
-    version = value.get("version") if isinstance(value, dict) else None
-    if isinstance(version, int) and version > _VERSION:
-        raise SkillbackError(
-            f"{path} has version {version}, from a newer skillback.",
-            "Nothing was written. Upgrade skillback and run the command again.",
-        )
+    refuse_newer(path, value.get("version") if isinstance(value, dict) else None, _VERSION)
     try:
         return msgspec.convert(value, kind, strict=False)
     except ValueError as error:

@@ -6,17 +6,20 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
-from skillback.common.files import check_writable, write_atomic
+from skillback.common.files import check_writable, create_atomic, make_folder, write_atomic
+from skillback.common.folders import data_folder
 from skillback.common.jsonl import read_json
+from skillback.common.locks import FileLock
 from skillback.common.skill_names import own_name
+from skillback.common.temporaries import Temporary
 from skillback.features.reflect.documents import portable
 from skillback.features.reflect.review import Review
-from skillback.features.reflect.saving import create, folder_of, numbered, slug
+from skillback.features.reflect.saving import folder_of, numbered, slug
 from skillback.model.findings import Finding
 
 _MAX_TURNS = 30
@@ -28,7 +31,10 @@ def save_evals(review: Review, config: Config) -> list[str]:
     writers = {"skill-creator": _for_skill_creator, "portable": _portable, "claude-plugin": _case}
     formats = config.texts("reflect.eval_formats")
     folder = folder_of("reflect.eval_folder", config)
-    paths = [writers[name](found, folder) for name in formats for found in review.findings]
+    with ExitStack() as held:
+        with suppress(SkillbackError):  # a sandbox may let us write to the project alone
+            held.enter_context(FileLock(os.path.join(data_folder(), "evals.lock"), private=True))
+        paths = [writers[name](found, folder) for name in formats for found in review.findings]
     return list(dict.fromkeys(paths))
 
 
@@ -39,7 +45,9 @@ def _portable(finding: Finding, folder: str) -> str:
         return False
 
     paths = numbered(folder, slug(finding.skill), ".portable.json")
-    return next(path for path in paths if create(path, _json(portable(finding))) or is_there(path))
+    return next(
+        path for path in paths if create_atomic(path, _json(portable(finding))) or is_there(path)
+    )
 
 
 def _for_skill_creator(finding: Finding, folder: str) -> str:
@@ -91,8 +99,11 @@ def _case(finding: Finding, folder: str) -> str:
     for name, grader in _graders(finding, trigger):
         files[os.path.join("graders", f"{name}.md")] = _with_header(grader, "")
     if not os.path.lexists(case):
-        for name, text in files.items():
-            create(os.path.join(case, name), text)
+        make_folder(folder)
+        with Temporary(folder) as draft:
+            for name, text in files.items():
+                create_atomic(os.path.join(draft, name), text)
+            os.rename(draft, case)
     return case
 
 

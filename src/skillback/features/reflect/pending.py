@@ -51,6 +51,7 @@ def stage(warn: Warn) -> int:
                 staged += _stage(diagnosis, rows[name], mapping(note), config)
             except SkillbackError as error:
                 warn(f"no review was staged: {error.message}")
+                continue  # the next scan tries again
             if markers.read_state(os.path.join(home, "ended", f"{name}.json"))[0] == data:
                 markers.remove(home, "ended", name)
         for kind, days in _DAYS_KEPT.items():

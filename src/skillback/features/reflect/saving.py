@@ -13,10 +13,9 @@ from skillback.common.clock import utc_day
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
 from skillback.common.files import (
-    cannot_write,
     check_writable,
+    create_atomic,
     decode,
-    make_folder,
     read_bytes,
     write_atomic,
 )
@@ -47,31 +46,11 @@ def numbered(folder: str, stem: str, ending: str) -> Iterator[str]:
         yield os.path.join(folder, f"{stem}{f'-{number}' * (number > 1)}{ending}")
 
 
-def create(path: str, text: str) -> bool:
-    """False if something is there already, be it a dead link."""
-    try:
-        make_folder(os.path.dirname(path))
-    except OSError as error:
-        raise cannot_write(path, error) from error
-    try:
-        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-    except FileExistsError:
-        return False
-    except OSError as error:
-        raise cannot_write(path, error) from error
-    try:
-        write_atomic(path, text, private=True)
-    except SkillbackError:
-        os.unlink(path)
-        raise
-    return True
-
-
 def save_artifact(review: Review, config: Config, now: datetime) -> str:
     review.refuse_secrets()
     stem, text = f"{utc_day(now)}-{slug(review.name)}", artifact(review, now)
     paths = numbered(folder_of("reflect.artifact_folder", config), stem, ".md")
-    return next(path for path in paths if create(path, text))
+    return next(path for path in paths if create_atomic(path, text))
 
 
 def record_sending(review: Review, url: str, config: Config) -> None:

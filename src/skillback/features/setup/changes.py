@@ -15,11 +15,13 @@ from skillback.common.errors import SkillbackError, reason
 from skillback.common.files import (
     cannot_write,
     check_writable,
+    encoding_without_mark,
     read_bytes,
-    wide_encoding,
     write_atomic,
 )
 from skillback.common.folders import data_folder
+from skillback.common.locks import FileLock
+from skillback.common.temporaries import sweep
 
 _MAX_BYTES = 16 * 2**20
 _BOM = "\ufeff"
@@ -46,29 +48,46 @@ class Change:
 
     def apply(self) -> str | None:
         """Write the file, and return where its backup is."""
-        if _read(self.path) != self.original:
-            raise SkillbackError(
-                f"{self.path} has changed since it was read.",
-                "It was left as it is. Run the command again.",
-            )
-        backup = None
-        if self.original is not None:
-            backup = f"{_backup_stem(self.path)}{now():%Y%m%dT%H%M%S%f}.bak"
-            write_atomic(backup, self.original, private=True)
+        with FileLock(os.path.join(data_folder(), "install.lock"), private=True):
+            current = _read(self.path)
+            if current == (None if self.text is None else self._encoded(self.text)):
+                return None  # another run has just made the same change
+            if current != self.original:
+                raise SkillbackError(
+                    f"{self.path} has changed since it was read.",
+                    "It was left as it is. Run the command again.",
+                )
+            backup = self._back_up()
+            self._write()
+        return backup
+
+    def _back_up(self) -> str | None:
+        if self.original is None:
+            return None
+        for latest in self._backups()[:1]:
+            if _read(latest) == self.original:
+                return latest  # from a run that got no further
+        backup = f"{_backup_stem(self.path)}{now():%Y%m%dT%H%M%S%f}.bak"
+        write_atomic(backup, self.original, private=True)
+        return backup
+
+    def _backups(self) -> list[str]:
+        return sorted(glob.glob(f"{glob.escape(_backup_stem(self.path))}*.bak"), reverse=True)
+
+    def _write(self) -> None:
         if self.text is None:
             self._delete()
         else:
             write_atomic(self.path, self._encoded(self.text), private=self.original is None)
-        return backup
 
     def earlier_texts(self) -> Iterator[str]:
         """What the file held before each earlier change of ours, newest first."""
-        for backup in sorted(glob.glob(f"{glob.escape(_backup_stem(self.path))}*.bak"))[::-1]:
+        for backup in self._backups():
             with suppress(OSError, UnicodeError):
                 yield _as_text(read_bytes(backup))
 
     def _encoded(self, text: str) -> bytes:
-        codec = _codec(self.original or b"")
+        codec = encoding_without_mark((self.original or b"")[:4])
         mark = _BOM if (self.original or b"").startswith(_BOM.encode(codec)) else ""
         return (mark + text).encode(codec, "surrogateescape")
 
@@ -77,7 +96,7 @@ class Change:
             os.unlink(self.path)
         except OSError as error:
             raise cannot_write(self.path, error) from error
-        folder = os.path.dirname(self.path)
+        sweep(folder := os.path.dirname(self.path))
         with suppress(OSError):  # the first folder that is not empty ends it
             while folder.startswith(self.boundary + os.sep):
                 os.rmdir(folder)
@@ -132,13 +151,6 @@ def _read(path: str) -> bytes | None:
         raise left_untouched(path, reason(error)) from error
 
 
-def _codec(data: bytes) -> str:
-    codec = wide_encoding(data[:4]) or "utf-8"
-    if codec in ("utf-16", "utf-32"):
-        return codec + ("-le" if data.startswith(b"\xff") else "-be")
-    return codec
-
-
 def _as_text(data: bytes) -> str:
     """Unlike `files.decode`, this can be undone byte for byte."""
-    return data.decode(_codec(data), "surrogateescape").removeprefix(_BOM)
+    return data.decode(encoding_without_mark(data[:4]), "surrogateescape").removeprefix(_BOM)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import os
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.config import snapshot_folder
@@ -12,6 +13,7 @@ from skillback.common.errors import SkillbackError, reason
 from skillback.common.folders import data_folder, skill_reflect_folder
 from skillback.common.home import Home
 from skillback.common.jsonl import blank_lines
+from skillback.common.temporaries import sweep
 from skillback.common.text import count, ids_matching
 from skillback.diagnosis.diagnose import update_index
 from skillback.diagnosis.scope import Scope
@@ -67,14 +69,24 @@ def choose(scope: Scope, warn: Warn, progress: Progress | None = None) -> Choice
 def erase(scope: Scope, choice: Choice, warn: Warn) -> list[str]:
     """Returns a sentence for each thing that still holds traces."""
 
-    def work(index: Index) -> tuple[list[Key], bool]:
-        sources = forget.erase(index, choice.sessions, everything=choice.everything)
-        return sources, forget.compact(index)
+    def work(index: Index) -> tuple[list[str], bool]:
+        elsewhere = partial(_erase_files, scope, choice)
+        kept = forget.erase(index, choice.sessions, elsewhere, everything=choice.everything)
+        return kept, forget.compact(index)
 
-    sources, is_compact = with_index(scope.index_path, work, warn)
+    notes, is_compact = with_index(scope.index_path, work, warn)
     kept = ["The hosts' own transcripts are untouched."]
     if not is_compact:
         kept.append("Another skillback was reading the index. Deleted bytes go when it closes it.")
+    return kept + notes
+
+
+def undo(scope: Scope, warn: Warn) -> None:
+    with_index(scope.index_path, forget.undo, warn)
+
+
+def _erase_files(scope: Scope, choice: Choice, sources: list[Key]) -> list[str]:
+    kept = []
     damaged = _matching(scope.index_path + ".damaged-")
     if choice.everything:
         _delete(damaged)
@@ -88,12 +100,10 @@ def erase(scope: Scope, choice: Choice, warn: Warn) -> list[str]:
     if os.path.exists(record := outbox.record_file()):
         kept.append(f"What was sent stays on GitHub, and its addresses and hashes in {record}.")
     if scope.home.is_own:
-        kept += _erase_own_files(choice, sources) + _erase_in_projects(scope, choice)
+        kept += _erase_in_projects(scope, choice) + _erase_own_files(choice, sources)
+    for folder, _, _ in os.walk(data_folder()):
+        sweep(folder)
     return kept
-
-
-def undo(scope: Scope, warn: Warn) -> None:
-    with_index(scope.index_path, forget.undo, warn)
 
 
 def _named(wanted: str, sessions: list[Key]) -> list[Key]:
@@ -119,8 +129,6 @@ def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
     # These may name any project or session, and losing them costs nothing.
     _delete(_matching(snapshot_folder() + os.sep) + _matching(hook_log.error_file()))
     _delete(_matching(os.path.join(places.adapt_folder(), "prepared", "")))
-    for path in (queue.queue_file(), queue.processed_file(), events_file(Home())):
-        blank_lines(path, lambda row: text_in(row, "session_id") in ids)
     kept = []
     if ids.intersection(markers.names_in(theirs := skill_reflect_folder(), "pending")):
         kept.append(f"skill-reflect's own markers are untouched: {theirs}")
@@ -130,6 +138,9 @@ def _erase_own_files(choice: Choice, sources: list[Key]) -> list[str]:
         blank_lines(events_file(Home()), bool)
         if os.path.isdir(others := os.path.join(data_folder(), "homes")):
             kept.append(f"The indexes of other homes are in {others}. Add --home DIR for those.")
+    # The queue goes last, since it may be all that tells a run after a kill of these sessions.
+    for path in (events_file(Home()), queue.processed_file(), queue.queue_file()):
+        blank_lines(path, lambda row: text_in(row, "session_id") in ids)
     return kept
 
 

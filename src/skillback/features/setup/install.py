@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
+from skillback.common.jsonl import refuse_newer_file
 from skillback.features.setup import hook_entries, own_skills
 from skillback.features.setup.changes import Change, Draft, left_untouched
 from skillback.features.setup.program import program, program_for_agents
@@ -84,6 +85,7 @@ def _adapt_switch(draft: Draft, target: Target) -> None:
     """Some hosts send every event anyway, so the hooks alone cannot say whether adapt is on."""
     if "adapt" in target.extras or (target.removing and not target.extras):
         change = draft.open_own(switch_file(target.host, target.project), adapt_folder())
+        refuse_newer_file(change.path)
         fields = {"version": 1, "host": target.host, "project": target.project}
         change.text = None if target.removing else json.dumps(fields) + "\n"
 

@@ -15,7 +15,7 @@ from skillback.common.clock import Window, parse_instant
 from skillback.common.errors import SkillbackError
 from skillback.common.files import write_atomic
 from skillback.common.home import Home
-from skillback.common.jsonl import read_json
+from skillback.common.jsonl import read_json, refuse_newer_file
 from skillback.diagnosis.diagnose import diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.features.triage.metrics import Rollup, SkillCounts, rollup, stamp
@@ -87,6 +87,7 @@ class Trend(NamedTuple):
 def save_snapshot(counts: Rollup, home: Home) -> str:
     path = os.path.join(_folder(home), f"{_week(counts.period.now)}.json")
     text = json.dumps({"schema": _VERSION, **counts.to_json()}, indent=2)
+    refuse_newer_file(path, _VERSION, "schema")
     write_atomic(path, text + "\n", private=True)
     return path
 

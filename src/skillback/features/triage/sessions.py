@@ -15,7 +15,7 @@ from skillback.diagnosis.scope import Scope
 from skillback.hosts import registry
 from skillback.hosts.protocol import Source, file_source
 from skillback.index import queries
-from skillback.index.database import Index, with_index
+from skillback.index.database import Index, read_index
 from skillback.index.scan import Progress, scan
 from skillback.model.facts import SessionRow
 from skillback.stores.waiting import Entry, Queue
@@ -68,7 +68,7 @@ def scanned_sessions(
         rows = queries.facts(index, SessionRow, ever, scope.hosts)
         return Sessions(Known(key[0], row, paths.get(key, "")) for key, row in rows.items())
 
-    return with_index(scope.index_path, work, warn)
+    return read_index(scope.index_path, work, warn)
 
 
 def not_yet_queued(scope: Scope, sessions: Sessions, queue: Queue) -> list[Entry]:

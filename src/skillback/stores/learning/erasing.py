@@ -6,11 +6,13 @@ import os
 from collections.abc import Collection
 
 from skillback.common.jsonl import blank_lines
+from skillback.common.temporaries import sweep
 from skillback.stores.learning import folder as files
 from skillback.stores.learning.folder import Learning, text_in
 
 _LOGS = (files.FEEDBACK, files.RUNS, files.OUTCOMES)
-_ABOUT_THE_TASK = (files.PROPOSALS, files.APPLIED, files.DRIFT, files.DRIFT_PROMPT)
+# The proposals go last, since only they say whose these are.
+_ABOUT_THE_TASK = (files.APPLIED, files.DRIFT, files.DRIFT_PROMPT, files.PROPOSALS)
 
 
 def erase_sessions(learning: Learning, sessions: Collection[str]) -> None:
@@ -31,3 +33,4 @@ def erase_all(learning: Learning) -> None:
 def _delete(learning: Learning, names: Collection[str]) -> None:
     for name in filter(learning.has, names):
         os.unlink(learning.path(name))
+    sweep(os.path.dirname(learning.path(files.PROPOSALS)))

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from datetime import datetime
 
-from skillback.common.files import read_text, write_atomic
+from skillback.common.errors import SkillbackError
 from skillback.common.light import NamedTuple
-from skillback.common.locks import FileLock
 from skillback.hosts.registry import host_name
+from skillback.stores.keys import stored_key
 from skillback.stores.learning.folder import FEEDBACK, Learning, text_in, time_in
 from skillback.stores.learning.places import adapt_folder
 
@@ -36,14 +36,12 @@ def agent_name(host: str) -> str:
 
 def digest_key(*, create: bool = False) -> str:
     """Goes into a row's digest. Without it, a row could be used to guess a password."""
-    path = os.path.join(adapt_folder(), "digest-key")
-    if create and not os.path.exists(path):
-        with FileLock(path + ".lock", 2, private=True):
-            if not os.path.exists(path):
-                write_atomic(path, os.urandom(16).hex(), private=True)
+    path = os.path.join(adapt_folder(), "digest-key.json")
     try:
-        return read_text(path, 100)
-    except OSError:
+        return stored_key(path).hex() if create or os.path.exists(path) else ""
+    except SkillbackError:
+        if create:
+            raise
         return ""
 
 

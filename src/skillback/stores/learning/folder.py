@@ -10,7 +10,7 @@ from skillback.common.clock import parse_instant
 from skillback.common.errors import SkillbackError
 from skillback.common.files import check_writable, make_folder, read_text, write_atomic
 from skillback.common.folders import real_root
-from skillback.common.jsonl import append_jsonl, read_json, read_jsonl
+from skillback.common.jsonl import append_jsonl, read_json, read_jsonl, refuse_newer_file
 from skillback.common.locks import FileLock
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
@@ -78,7 +78,9 @@ class Learning:
         append_jsonl(self._writable(name), [row], private=True)
 
     def save(self, name: str, fields: Record, *, versioned: bool = True) -> None:
-        fields = {"version": _VERSION, **fields} if versioned else fields
+        if versioned:
+            refuse_newer_file(self.path(name), _VERSION)
+            fields = {"version": _VERSION, **fields}
         text = json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
         write_atomic(self._writable(name), text, private=True)
 

@@ -7,14 +7,13 @@ arrives in a cloned repository cannot direct a write anywhere.
 
 from __future__ import annotations
 
-import contextlib
+import errno
 import os
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import write_atomic
+from skillback.common.files import refuse_newer, write_atomic
 from skillback.common.jsonl import append_jsonl, compact, read_json, read_jsonl
 from skillback.stores.ledger.checksum import digest, write_checksum
 from skillback.stores.ledger.lines import read_if_present
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
 VERSION = 1
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Journal(NamedTuple):
@@ -38,15 +38,19 @@ class Journal(NamedTuple):
 
 
 def commit(paths: Paths, journal: Journal, ledger: bytes, warn: Warn) -> None:
-    _remove_temporaries(paths.journal)
     write_atomic(paths.journal, compact({"version": VERSION, **journal._asdict()}), private=True)
     try:
         write_atomic(paths.ledger.to_write(), ledger)
     except SkillbackError:
         os.unlink(paths.journal)
         raise
-    _follow(paths, journal, warn, again=False)
-    os.unlink(paths.journal)
+    # The entry is in the ledger by now. To fail would make the caller write it a second time.
+    try:
+        _follow(paths, journal, warn, again=False)
+    except SkillbackError as error:
+        warn(f"{error.message} The ledger itself was written. The next run with room completes it.")
+    else:
+        os.unlink(paths.journal)
 
 
 def recover(paths: Paths, warn: Warn) -> None:
@@ -54,9 +58,6 @@ def recover(paths: Paths, warn: Warn) -> None:
     if not os.path.lexists(paths.journal):
         return
     journal = _read(paths.journal)
-    for place in (paths.ledger, paths.checksum, paths.register):
-        with contextlib.suppress(SkillbackError):
-            _remove_temporaries(place.to_write())
     current = digest(read_if_present(paths.ledger.path) or b"")
     if journal and current == journal.after:
         _follow(paths, journal, warn, again=True)
@@ -72,7 +73,7 @@ def recover(paths: Paths, warn: Warn) -> None:
 
 
 def _follow(paths: Paths, journal: Journal, warn: Warn, *, again: bool) -> None:
-    # The entry is in the ledger by now. To fail would make the caller write it a second time.
+    """Raises if the disk is full. Any other fault may last, and must not block the ledger."""
     steps: tuple[Callable[[], None], ...] = (
         lambda: write_checksum(paths, journal.after),
         lambda: add_notices(paths.register, journal.notices, unless_present=again),
@@ -82,6 +83,8 @@ def _follow(paths: Paths, journal: Journal, warn: Warn, *, again: bool) -> None:
         try:
             step()
         except SkillbackError as error:
+            if getattr(error.__cause__, "errno", 0) in _NO_ROOM:
+                raise
             warn(f"{error.message} The ledger itself was written. {error.way_out}")
 
 
@@ -101,12 +104,8 @@ def _read(path: str) -> Journal | None:
         if isinstance(error.__cause__, OSError):
             raise
         return None
+    refuse_newer(path, stored.get("version") if isinstance(stored, dict) else None, VERSION)
     match stored:
-        case {"version": int(version)} if version > VERSION:
-            raise SkillbackError(
-                f"{path} holds an unfinished write by a newer skillback.",
-                "Upgrade skillback and run the command again.",
-            )
         case {"before": str(old), "after": str(new), "notices": [*notices], "events": [*events]}:
             if all(map(_is_notice, notices)) and all(isinstance(each, dict) for each in events):
                 return Journal(old, new, notices, events)
@@ -115,14 +114,3 @@ def _read(path: str) -> Journal | None:
 
 def _is_notice(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(line, str) for line in value)
-
-
-def _remove_temporaries(path: str) -> None:
-    """Remove what a killed `write_atomic` left beside this file."""
-    folder, name = os.path.split(os.path.realpath(path))
-    with contextlib.suppress(OSError):
-        for found in os.listdir(folder):
-            if found.endswith(".tmp") and re.fullmatch(
-                rf"\.{re.escape(name)}\.\w{{8}}\.tmp", found
-            ):
-                os.unlink(os.path.join(folder, found))

@@ -14,7 +14,7 @@ from contextlib import suppress
 
 from skillback.common.files import decode, read_bytes, session_file_name, write_atomic
 from skillback.common.folders import data_folder, skill_reflect_folder
-from skillback.common.jsonl import compact
+from skillback.common.jsonl import compact, refuse_newer_file
 from skillback.common.locks import FileLock
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
@@ -90,6 +90,7 @@ def write_state(kind: str, name: str, value: object) -> None:
     path = os.path.join(own_home(), kind, f"{name}.json")
     if os.path.islink(path):
         os.unlink(path)
+    refuse_newer_file(path)
     write_atomic(path, compact(value), private=True)
 
 

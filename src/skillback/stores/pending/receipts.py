@@ -13,6 +13,7 @@ from typing import Any
 from skillback.common.clock import parse_instant, rfc3339
 from skillback.common.errors import SkillbackError
 from skillback.common.files import session_file_name
+from skillback.common.jsonl import refuse_newer_file
 from skillback.stores.pending import markers
 from skillback.stores.pending.markers import REASONS, Marker, is_count, read_state
 
@@ -123,7 +124,8 @@ def consume(receipts: Collection[str]) -> dict[str, int]:
 
 def _selected(token: str) -> list[dict[str, Any]]:
     for home in markers.homes() if _is_token(token) else ():
-        _, saved = read_state(os.path.join(home, "selections", f"{token}.json"))
+        _, saved = read_state(path := os.path.join(home, "selections", f"{token}.json"))
+        refuse_newer_file(path)
         if isinstance(saved, dict) and (saved.get("version"), saved.get("token")) == (1, token):
             chosen = saved.get("markers")
             if isinstance(chosen, list) and len(chosen) <= MOST_SELECTED:

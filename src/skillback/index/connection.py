@@ -1,0 +1,81 @@
+"""A connection to the index, at the current format."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from skillback.common.files import cannot_write, make_folder, refuse_newer
+from skillback.common.locks import FileLock
+from skillback.index.migrations import MIGRATIONS
+
+WAIT_SECONDS = 60
+
+
+class Index(sqlite3.Connection):
+    path: str
+    is_copy = False  # a throwaway copy of the index at `path`
+
+
+def open_index(path: str) -> Index:
+    """Create or migrate the file if need be."""
+    try:
+        make_folder(os.path.dirname(path), private=True)
+        if not os.path.exists(path):
+            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    index = connect(path, path)
+    try:
+        if _version(index) < len(MIGRATIONS):
+            with lock(path):
+                index.execute("PRAGMA journal_mode = WAL")
+                migrate(index)
+        index.execute("PRAGMA synchronous = NORMAL")
+    except BaseException:
+        index.close()
+        raise
+    return index
+
+
+def connect(file: str, path: str) -> Index:
+    """With no `file`, SQLite keeps the database where not even a kill leaves it behind."""
+    index = sqlite3.connect(
+        file, WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=Index
+    )
+    index.path, index.is_copy = path, not file
+    index.execute("PRAGMA foreign_keys = ON")
+    # Always, so that `forget` leaves no earlier copy of a row even if it is killed before VACUUM.
+    index.execute("PRAGMA secure_delete = ON")
+    return index
+
+
+def migrate(index: Index) -> None:
+    """Each step is one transaction, with its number."""
+    version = _version(index)
+    # A step that rebuilds a table must not set off the deletions that hang on it.
+    index.execute("PRAGMA foreign_keys = OFF")
+    for number, (_name, script) in enumerate(MIGRATIONS[version:], version + 1):
+        index.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
+    index.execute("PRAGMA foreign_keys = ON")
+
+
+def lock(path: str) -> FileLock:
+    """Held to migrate or replace the file. SQLite's own locks do for all else."""
+    return FileLock(path + ".lock", WAIT_SECONDS, private=True)
+
+
+@contextmanager
+def transaction(index: Index) -> Iterator[None]:
+    index.execute("BEGIN IMMEDIATE")
+    with index:
+        _version(index)  # a newer release may have migrated it since it was opened
+        yield
+
+
+def _version(index: Index) -> int:
+    (version,) = index.execute("PRAGMA user_version").fetchone()
+    refuse_newer(index.path, version, len(MIGRATIONS))
+    return int(version)
