@@ -6,11 +6,11 @@ import re
 
 from skillback.common.git import config_text
 
-_NAME = r"([A-Za-z0-9][A-Za-z0-9_-]{0,38})/([A-Za-z0-9_.-]{1,100}?)(?:\.git)?"
-_SHORT = re.compile(rf"(?:github:)?{_NAME}/?")
+OWNER_AND_NAME = r"([A-Za-z0-9][A-Za-z0-9_-]{0,38})/([A-Za-z0-9_.-]{1,100}?)(?:\.git)?"
+_SHORT = re.compile(rf"(?:github:)?{OWNER_AND_NAME}/?")
 _URL = re.compile(
     r"(?:(?:git\+)?(?:https?|ssh|git)://(?:[^/@\s\\?#]+@)?(?:www\.|ssh\.)?github\.com(?::\d+)?/"
-    rf"|git@github\.com:/?|(?:www\.)?github\.com/){_NAME}(?:[/?#]\S*)?",
+    rf"|git@github\.com:/?|(?:www\.)?github\.com/){OWNER_AND_NAME}(?:[/?#]\S*)?",
     re.IGNORECASE | re.ASCII,
 )
 # GitHub's own pages, and what templates leave behind. Some of the latter are real accounts.

@@ -9,7 +9,7 @@ from collections import Counter
 from skillback.common.folders import project_root
 from skillback.dashboard.data import NOWHERE, Place
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.hosts.registry import PACKAGES, host
+from skillback.diagnosis.summary import host_label
 
 _WORKTREE = re.compile(r"(?<=[^~])[/\\]\.claude[/\\]worktrees[/\\].*")
 
@@ -35,7 +35,7 @@ class Places(Nowhere):
 
     @property
     def hosts(self) -> list[str]:
-        return [host(name).LABEL if name in PACKAGES else name for name in self._hosts]
+        return list(map(host_label, self._hosts))
 
     def of(self, host_name: str, folder: str) -> Place:
         return Place(self.host(host_name), self.project(folder))

@@ -12,6 +12,7 @@ from urllib.parse import quote, urlencode
 from msgspec import Struct
 from msgspec.structs import replace
 
+from skillback.catalog.repositories import OWNER_AND_NAME
 from skillback.common.digest import digest
 from skillback.common.errors import SkillbackError
 from skillback.common.files import unix_newlines
@@ -29,10 +30,9 @@ BODY_LIMIT = 65_536
 _LINK_LIMIT = 8_000
 _CUT = "\n\n(Cut here to fit GitHub's size limit.)"
 _MARKER_LINE = re.compile(rf"^<sub>{MARKER}: ([0-9a-f ]+)</sub>[ \t\r]*$", re.MULTILINE)
+# Only the repository's own address: any more, such as a login or a file's path, is a slip.
 _REPO = re.compile(
-    r"(?:(?:https://)?(?:www\.)?github\.com/|git@github\.com:)?"
-    r"([A-Za-z0-9][A-Za-z0-9_-]{0,38})/(?!\.{1,2}(?:\.git)?/?$)([A-Za-z0-9._-]{1,100}?)(?:\.git)?/?",
-    re.IGNORECASE,
+    rf"(?:(?:https://)?(?:www\.)?github\.com/|git@github\.com:)?{OWNER_AND_NAME}/?", re.IGNORECASE
 )
 
 
@@ -143,7 +143,7 @@ def github_host() -> str:
 
 def parse_repo(text: str) -> str:
     """`owner/name`, also from the repository's address."""
-    if match := _REPO.fullmatch(text.strip()):
+    if (match := _REPO.fullmatch(text.strip())) and match[2].strip("."):
         return f"{match[1]}/{match[2]}"
     shown = "that" if secret_categories(text) else repr(shorten(one_line(text), 80))
     raise SkillbackError(f"{shown} is not a GitHub repository.", "Write it as OWNER/NAME.")

@@ -15,8 +15,9 @@ from skillback.common.text import listing
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.strict.published import own_text, published_text
 from skillback.diagnosis.strict.rebuild import published_name, scrubbed, strict, withheld
+from skillback.diagnosis.summary import host_label
 from skillback.features.reflect.subjects import Subject
-from skillback.hosts.registry import PACKAGES, host
+from skillback.hosts.registry import PACKAGES
 from skillback.model.findings import Finding
 from skillback.model.reviews import NO_SESSION
 from skillback.model.skills import Provenance
@@ -42,7 +43,7 @@ class Review:
     hosts: list[str]
     findings: list[Finding]
     leads: list[Finding]
-    edited: bool  # some of the skill's files changed here, so they are not quoted
+    edited: bool  # a finding's file changed here, so it is not quoted
     redactions: dict[str, int]
 
     @property
@@ -97,16 +98,16 @@ def review_of(
         known = provenance if is_for_author else Provenance(install_scope=provenance.install_scope)
         provenance = replace(known, repo=repo, source="user", confidence="Likely")
     text = published_text(subject.skill, home) if is_for_author else NOTHING
-    everything = (*subject.findings, *subject.leads)
     if detail == TECHNICAL:
         versions = (use.version or "" for use in reversed(subject.uses))
         loaded = next(filter(None, map(diagnosis.history.texts.get, versions)), "")
         text = own_text(subject.skill, home, loaded)
+        everything = (*subject.findings, *subject.leads)
         words = (word for found in everything for word in withheld(found, text))
         accepted = [*accepted, *filter(_SYMBOL.fullmatch, words)]
     scrub = Scrubber(config)
-    labels = ("repo", "plugin", "marketplace", "version", "ref")
-    shown = replace(provenance, **{name: scrub(getattr(provenance, name)) for name in labels})
+    fields = ("repo", "plugin", "marketplace", "version", "ref")
+    shown = replace(provenance, **{name: scrub(getattr(provenance, name)) for name in fields})
 
     def worded(local: Finding, scrub: Scrubber) -> Finding:
         found = scrubbed(strict(local, text, accepted=accepted), scrub)
@@ -126,9 +127,9 @@ def review_of(
         name=scrub(published_name(subject.skill, text)),
         detail=detail,
         provenance=shown,
-        hosts=[host(name).LABEL for name in PACKAGES if name in hosts],
+        hosts=[host_label(name) for name in PACKAGES if name in hosts],
         findings=findings,
         leads=[worded(lead, scrub.uncounted()) for lead in subject.leads],
-        edited=any(found.basis.file in text.edited for found in everything),
+        edited=any(found.basis.file in text.edited for found in subject.findings),
         redactions=dict(sorted(scrub.counts.items())),
     )

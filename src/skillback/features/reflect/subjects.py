@@ -94,9 +94,10 @@ def in_session(diagnosis: Diagnosis, session: str, config: Config) -> list[Subje
     ]
 
 
-def of_findings(diagnosis: Diagnosis, ids: Collection[str], config: Config) -> list[Subject]:
-    found = (item for item in diagnosis.findings_and_leads if item.id in ids)
-    skills = _skills(diagnosis, sorted(item.basis.skill.key for item in found))
+def of_findings(diagnosis: Diagnosis, ids: Iterable[str], config: Config) -> list[Subject]:
+    """In the order of `ids`, since a token is for its drafts in the order that was shown."""
+    keys = {found.id: found.basis.skill.key for found in diagnosis.findings_and_leads}
+    skills = _skills(diagnosis, (keys[each] for each in ids if each in keys))
     return [_subject_of(diagnosis, skill, config) for skill in skills]
 
 
