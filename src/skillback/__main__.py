@@ -1,6 +1,7 @@
 """The `skillback` program."""
 
 import gc
+import os
 import sys
 
 
@@ -15,6 +16,15 @@ def main() -> None:
 
     # We make many small objects and few cycles; the default would search them over and over.
     gc.set_threshold(50_000)
+    if arguments in (["--help"], ["-h"]):
+        from contextlib import suppress
+
+        from skillback.cli.registry import help_text
+
+        with suppress(BrokenPipeError):
+            os.write(sys.stdout.fileno(), help_text().encode())
+        return
+
     from skillback.cli.main import run
 
     code = run(arguments)

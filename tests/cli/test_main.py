@@ -1,11 +1,12 @@
 import re
 import shlex
+import subprocess
+import sys
 
-import click
 import pytest
 
 from skillback import __version__
-from skillback.cli.main import skillback
+from support.commands import COMMANDS
 
 
 def test_version(home):
@@ -16,18 +17,6 @@ def test_a_mistyped_command_gets_the_nearest(home):
     result = home.run("reprot")
     assert result.code == 2
     assert "Did you mean 'report'?" in result.err
-
-
-def commands(group=skillback, path=()):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        yield (*path, name), command
-        if isinstance(command, click.Group):
-            yield from commands(command, (*path, name))
-
-
-COMMANDS = dict(commands())
 
 
 @pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
@@ -85,3 +74,40 @@ def test_a_host_goes_by_other_tools_words_too(home):
     home.claude().prompt("go").load(home.skill("deploy")).say("Done.").save()
     assert len(home.run("uses", "--host", "Claude", "--json").json["uses"]) == 1
     assert home.run("uses", "--host", "codex-cli", "--json").json["uses"] == []
+
+
+def test_the_help_is_the_same_by_every_way_and_fits_80_columns(home):
+    text = home.spawn("--help").out
+    assert text == home.spawn("-h").out == home.run("help").out
+    assert max(map(len, text.splitlines())) <= 80
+    assert {path[0] for path in COMMANDS} <= set(text.split())
+
+
+def test_no_help_loads_what_does_the_work():
+    script = (
+        "import sys; from skillback.cli import main, registry\n"
+        "for name in registry.SUMMARIES: main.run([name, '--help'])\n"
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    loaded = done.stderr.split()
+    assert "skillback.cli.triage" in loaded
+    assert not [name for name in loaded if re.match(r"skillback\.features|sqlite3|msgspec", name)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "triage --repo nonsense",
+        "backlog --repo nonsense",
+        "reflect --send --repo nonsense",
+        "reflect --schema --json",
+        "feedback record a/b",
+        "scrub - --out=",
+        "show a --json --patch",
+        "uses --demo --home .",
+    ],
+)
+def test_a_bad_value_or_pair_of_flags_is_wrong_usage(home, line):
+    result = home.run(*line.split())
+    assert (result.code, result.out) == (2, "")

@@ -181,3 +181,30 @@ def test_transcripts_that_cannot_be_read_are_not_said_to_be_absent(home):
         out = home.run().out
         assert "No transcripts found" not in out
         assert "1 transcript" in out
+
+
+def test_the_demo_counts_the_same_pushback_on_every_surface(home):
+    counts = {skill["name"]: skill["pushback"] for skill in home.report("--demo")["skills"]}
+    status = home.run("feedback", "status", "--demo", "--json").json["skills"]
+    assert {row["name"]: row["reports"] for row in status}.items() <= counts.items()
+    page = home.run("dashboard", "--demo", "--out", "-").out
+    assert sorted(map(int, re.findall(r'"total": ?(\d+)', page))) == [1, 3, 5]
+    assert sorted(filter(None, counts.values())) == [1, 3, 5]
+    assert sum(v.pushback for v in skillback.show("release-notes", demo=True).versions) == 5
+
+
+def test_the_python_demo_leaves_the_users_files_and_variables_as_they_were(home, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(home.path / "codex"))
+    before = dict(os.environ)
+    assert skillback.report(demo=True).findings
+    assert dict(os.environ) == before and not home.state.exists()
+
+
+def test_pushback_after_the_use_is_counted_and_said_to_be_late(home):
+    session = home.claude().prompt("deploy").load(home.skill("deploy")).say("Done.")
+    for area in ("cart", "search", "refunds", "shipping"):
+        session.prompt(f"Now tidy the {area} module.").say("Tidied.")
+    session.prompt("No, that's wrong. Do it again.").say("Sorry.").save()
+    assert home.report()["skills"][0]["pushback"] == 1
+    for command in (["report"], ["show", "deploy"]):
+        assert "1 came after the use had ended" in " ".join(home.run(*command).out.split())

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from skillback.analysis.pushback.detect import THRESHOLD, pushback_score
 from skillback.cli import batch, options, output
 from skillback.cli.inputs import read_input
 from skillback.cli.scope import HostChoice, diagnosis_of, scope_options
@@ -132,6 +131,8 @@ def detect(
       skillback feedback detect no --previous "Shall I push it?"
       skillback feedback detect --jsonl < prompts.jsonl
     """
+    from skillback.analysis.pushback.detect import THRESHOLD, pushback_score
+
     if jsonl:
         if text not in (None, "-") or previous or after_interrupt or as_json:
             raise click.UsageError("--jsonl reads everything from stdin, so give it alone.")
@@ -150,6 +151,8 @@ def detect(
 
 
 def _detect_line(record: dict[str, Any]) -> dict[str, object]:
+    from skillback.analysis.pushback.detect import pushback_score
+
     text, previous = record.get("text"), record.get("previous")
     interrupted = record.get("after_interrupt")
     example = 'Write it as {"text": "no", "previous": "Done.", "after_interrupt": false}.'
@@ -163,4 +166,6 @@ def _detect_line(record: dict[str, Any]) -> dict[str, object]:
 
 
 def _verdict(score: float) -> dict[str, object]:
+    from skillback.analysis.pushback.detect import THRESHOLD
+
     return {"pushback": score >= THRESHOLD, "score": score}

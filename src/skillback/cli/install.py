@@ -1,30 +1,17 @@
-"""`skillback install`, and what `uninstall` shares with it."""
+"""`skillback install`."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Callable
 from typing import TypeVar
 
 import click
 
-from skillback.cli import options, output, prompts
-from skillback.cli.output import Styled
+from skillback.cli import options
 from skillback.cli.scope import host_option
-from skillback.common.errors import SkillbackError
-from skillback.common.folders import data_folder, project_root
-from skillback.common.home import Home
-from skillback.common.text import count, listing
-from skillback.features.setup import own_skills
-from skillback.features.setup.changes import Change
-from skillback.features.setup.install import HostPlan, plan, still_needed
-from skillback.features.setup.program import cautions
-from skillback.hosts.ask_rules import asks
-from skillback.stores.queue import queue_file
+from skillback.common.text import listing
 
 F = TypeVar("F", bound=Callable[..., None])
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
 def setup_options(function: F) -> F:
@@ -62,6 +49,11 @@ def command(
       skillback install --dry-run
       skillback install --host codex --project --yes
     """
+    from skillback.cli.install_run import carry_out, chosen_project, what_is_recorded
+    from skillback.features.setup.install import plan, still_needed
+    from skillback.features.setup.program import cautions
+    from skillback.hosts.ask_rules import asks
+
     folder = chosen_project(project)
     plans = plan(hosts, folder, extras=["adapt"] * adapt, skills=not no_skills, removing=False)
     notes = [note for host in plans if host.changes and (note := still_needed(host.host, folder))]
@@ -73,121 +65,6 @@ def command(
         if asking := [host.label for host in plans if host.changes and asks(host.host, folder)]:
             notes.append(f"{listing(asking)} will ask you before an agent sends with --approve.")
         notes += cautions()
-    carry_out(plans, "already installed", _recorded(plans, adapt), notes, dry_run, yes, as_json)
-
-
-def chosen_project(project: bool) -> str | None:
-    return project_root(os.getcwd()) if project else None
-
-
-def carry_out(
-    plans: list[HostPlan],
-    unchanged: str,
-    terms: list[str],
-    notes: list[str],
-    dry_run: bool,
-    yes: bool,
-    as_json: bool,
-) -> None:
-    """Show the plans and the terms, ask, write, and then say what is left for the user."""
-    changes = [change for host in plans for change in host.changes]
-    if not as_json:
-        _show(plans, unchanged, terms if changes else [], with_diff=dry_run)
-    for note in (note for host in plans for note in host.notes):
-        output.warn(note)
-    backups: dict[str, str | None] = {}
-    if changes and not dry_run:
-        prompts.require_consent(f"Change {count(len(changes), 'file')}?", given=yes)
-        for host in plans:
-            try:
-                for change in host.changes:
-                    backups[change.path] = change.apply()
-            except SkillbackError as error:
-                host.problem = error
-    if as_json:
-        output.print_json({"hosts": [_as_json(host, backups) for host in plans], "notes": notes})
-    elif backups:
-        output.say(f"\nChanged {count(len(backups), 'file')}.")
-        if saved := next(filter(None, backups.values()), None):
-            output.say(f"Backups are in {Home().shorten(os.path.dirname(saved))}")
-        output.bullets(notes)
-    elif dry_run:
-        output.say("\nNothing was written.")
-    problems = [host.problem for host in plans if host.problem]
-    for problem in problems:
-        output.error(str(problem))
-    if problems:
-        raise click.exceptions.Exit(1)
-
-
-def _recorded(plans: list[HostPlan], adapt: bool) -> list[str]:
-    shorten = Home().shorten
-    terms = [
-        f"When a session ends: its id, folder and transcript's path, in {shorten(queue_file())}",
-        "Then a scan adds skill names and text, counts, times, kinds of error and the shapes of "
-        f"commands to the index in {shorten(data_folder())}",
-    ]
-    if any(host.host in ("cursor", "kiro") and host.changes for host in plans):
-        terms.append("For Cursor and Kiro: the shape and outcome of each call, in the same folder")
-    if adapt:
-        return [
-            *terms,
-            "In each project's .claude/learning, kept out of git: each use of a skill; and, "
-            "scrubbed, the start of a prompt that gets a proposal or is pushback, and of the "
-            "reply that it objects to",
-            "The agent is told which skills fit a task. Nothing else leaves this machine.",
-        ]
-    return [*terms, "No prompts, tool output or argument values. Nothing leaves this machine."]
-
-
-def _show(plans: list[HostPlan], unchanged: str, terms: list[str], *, with_diff: bool) -> None:
-    shorten = Home().shorten
-    width = max((len(host.label) for host in plans), default=0) + 2
-    for host in plans:
-        label = Styled(host.label.ljust(width), "bold")
-        if not host.changes:
-            output.say(label, Styled("skipped", "red") if host.problem else unchanged)
-        for line in _listed(host.changes):
-            output.say(label, line)
-    if with_diff:
-        changes = [change for host in plans for change in host.changes]
-        # Every host gets the same skills, so each is shown once.
-        skills = {(each.before, each.text): each for each in changes if _is_skill(each)}
-        for change in [*(each for each in changes if not _is_skill(each)), *skills.values()]:
-            output.say()
-            for line in change.diff(shorten(change.path)):
-                output.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
-    if terms:
-        output.say("\nWhat will be recorded:")
-        output.bullets(terms)
-
-
-def _listed(changes: list[Change]) -> Iterator[str]:
-    shorten = Home().shorten
-    for (action, is_skill), group in groupby(changes, lambda c: (_action(c), _is_skill(c))):
-        paths = [change.path for change in group]
-        if is_skill and len(paths) > 1:
-            yield f"{action} {len(paths)} skills in {shorten(os.path.commonpath(paths))}"
-        else:
-            yield from (f"{action} {shorten(path)}" for path in paths)
-
-
-def _is_skill(change: Change) -> bool:
-    return os.path.basename(change.path) == own_skills.FILE
-
-
-def _action(change: Change) -> str:
-    return "create" if change.original is None else "delete" if change.text is None else "edit"
-
-
-def _as_json(host: HostPlan, backups: dict[str, str | None]) -> dict[str, object]:
-    files = [
-        {
-            "file": change.path,
-            "action": _action(change),
-            "written": change.path in backups,
-            "backup": backups.get(change.path),
-        }
-        for change in host.changes
-    ]
-    return {"host": host.host, "files": files, "error": host.problem and host.problem.message}
+    carry_out(
+        plans, "already installed", what_is_recorded(plans, adapt), notes, dry_run, yes, as_json
+    )

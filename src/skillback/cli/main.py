@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback import __version__
-from skillback.cli.registry import COMPLETION_VARIABLE, SECTIONS, SUMMARIES
+from skillback.cli.registry import COMPLETION_VARIABLE, SUMMARIES, help_text
 from skillback.common.errors import SkillbackError, reason
 
 if TYPE_CHECKING:
@@ -55,23 +55,14 @@ class _LazyGroup(click.Group):
         advice = f" Did you mean {guess!r}?" if guess else ""
         raise click.UsageError(f"No such command {cmd_name!r}.{advice}", ctx)
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, SUMMARIES))
-        for title, commands in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+    def get_help(self, ctx: click.Context) -> str:
+        return help_text().rstrip()
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="skillback %(version)s")
 def skillback() -> None:
-    """Find which agent skills fail, at which line, and what the line should say.
-
-    \b
-    Start here:
-      skillback          The report, on your own sessions. It needs no set-up
-      skillback --demo   The same, on sample sessions
-    """
+    """With no command, it runs `report`."""
 
 
 def run(arguments: list[str]) -> int:

@@ -50,3 +50,24 @@ SECTIONS: dict[str, dict[str, str]] = {
 }
 
 SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
+
+_OPENING = """\
+Usage: skillback [COMMAND] [OPTIONS]
+
+  Find which agent skills fail, at which line, and what the line should say.
+
+Start here:
+  skillback                 The report on your own sessions. It needs no set-up
+  skillback --demo          The same on sample sessions
+  skillback COMMAND --help  A command's flags, with an example
+  skillback --version
+"""
+
+
+def help_text() -> str:
+    """`skillback --help`. It needs no click, which alone costs three times Python's start."""
+    width = max(map(len, SUMMARIES))
+    lines = [_OPENING]
+    for title, commands in SECTIONS.items():
+        lines += [f"{title}:", *(f"  {name:{width}}  {commands[name]}" for name in commands), ""]
+    return "\n".join(lines)
