@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from skillback.common.files import read_text
-from skillback.common.jsonl import append_lines
 
 _BRANCH = "ref: refs/heads/"
 _INDEX_HEAD = 2**18
@@ -37,6 +36,8 @@ def exclude_file(project: str) -> str:
 
 def exclude(project: str, relative: str) -> None:
     """Have git ignore one file of the project."""
+    from skillback.common.jsonl import append_lines  # the scrubber needs no `json`
+
     path, line = exclude_file(project), f"/{relative}"
     if not path or os.path.realpath(path) != os.path.join(
         os.path.realpath(os.path.dirname(os.path.dirname(path))), "info", "exclude"
