@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from skillback.model.events import Event
 
 Scope = Literal["user", "project", "plugin"]
+_TICK_NS, _COARSE_TICK_NS = 16 * 10**6, 2 * 10**9
 
 
 class Source(NamedTuple):
@@ -74,8 +76,14 @@ def file_source(host: str, key: str, path: str) -> Source:
         status = os.stat(path)
     except OSError:
         return Source(host, key, path, 0, "unreadable")
-    # The mode is part of the stamp, so that a file is tried again once it can be read.
-    stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode:o}"
+    # A second change within one tick of the disk's clock would leave the same stamp. Once the
+    # tick has passed, the read that follows sees it. Whole seconds mean a coarse clock.
+    changed = status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
+    tick = _TICK_NS if changed % 10**9 else _COARSE_TICK_NS
+    if 0 <= (age := time.time_ns() - changed) < tick:
+        time.sleep((tick - age) / 1e9)
+    # No program can set the time of the last change, which a new mode moves too.
+    stamp = f"{status.st_size}:{status.st_mtime_ns}:{changed}"
     return Source(host, key, path, status.st_size, stamp)
 
 

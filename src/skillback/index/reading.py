@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import os
 from collections.abc import Iterator
 
 from skillback.analysis.transcript import learn
@@ -15,24 +17,25 @@ from skillback.index.rows import TABLES, Reading, to_row
 from skillback.model.facts import Facts
 
 _LINES_NAMED = 5
+_MAY_PASS = (errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ESTALE, errno.ETIMEDOUT)
 
 
 def read_sources(sources: list[Source], home: Home) -> Iterator[Reading]:
     catalog = Catalog(home)
-    sent: set[str] = set()
-    for source in sources:
-        reading = _read(source, catalog)
-        reading.texts = {key: text for key, text in reading.texts.items() if key not in sent}
-        sent.update(reading.texts)
-        yield reading
+    return filter(None, (_read(source, catalog) for source in sources))
 
 
-def _read(source: Source, catalog: Catalog) -> Reading:
+def _read(source: Source, catalog: Catalog) -> Reading | None:
+    """None if the transcript has gone since it was listed."""
     adapter, facts, log = host(source.host), Facts(), ReadLog()
     problem, complete = "", True
     try:
         learn(adapter.read(source, log), adapter, catalog, facts)
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and not os.path.lexists(source.path):
+            return None
+        if error.errno in _MAY_PASS:
+            source = source._replace(stamp="")  # so the next scan tries again
         problem, complete = f"cannot be read ({reason(error)}); skipped", False
     except Exception as error:  # one odd transcript must not cost the user all the others
         from skillback.common.crashes import log_crash

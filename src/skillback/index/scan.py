@@ -15,6 +15,7 @@ from skillback.hosts.protocol import Host, Source
 from skillback.hosts.registry import all_hosts
 from skillback.index import forgotten
 from skillback.index.database import Index, transaction
+from skillback.index.moves import Moves
 from skillback.index.rows import TABLES, Reading
 
 if TYPE_CHECKING:
@@ -77,14 +78,14 @@ def scan(
     if stale:
         from skillback.index.workers import read_in_parallel
 
+        moves = Moves(key for key in known if key[0] in scanned and key not in here)
         for batch in read_in_parallel(stale, home, may_spawn=may_spawn):
             with transaction(index):
                 has_marks = bool(forgotten.marks(index))  # `forget` may have run meanwhile
                 for reading in batch:
                     if not has_marks or forgotten.strip(index, reading):
                         _store(index, reading)
-                    # A worker sends each text once, maybe with a session that is forgotten.
-                    index.executemany(_ADD_TEXT, reading.texts.items())
+                        moves.follow(index, reading)
             for reading in batch:
                 done += reading.source.size
                 if reading.problem not in ("", *known.get(reading.source[:2], ())[4:]):
@@ -117,7 +118,8 @@ def _store(index: Index, reading: Reading) -> None:
     query = "SELECT id, forks, created, ended FROM sources WHERE host = ? AND key = ?"
     old = index.execute(query, source[:2]).fetchone()
     # A transcript that has become unreadable takes nothing away from what it once said.
-    keeps_old = old is not None and not (reading.complete and reading.rows["sessions"])
+    is_legible = reading.rows["sessions"] or (reading.recognised and not reading.problem)
+    keeps_old = old is not None and not (reading.complete and is_legible)
     order = old[1:] if keeps_old else (reading.forks, reading.created, reading.ended)
     (source_id,) = index.execute(
         """INSERT INTO sources (host, key, path, stamp, analysis, present, recognised, problem,
@@ -130,6 +132,7 @@ def _store(index: Index, reading: Reading) -> None:
            RETURNING id""",
         (*source[:3], source.stamp, ANALYSIS_VERSION, reading.recognised, reading.problem, *order),
     ).fetchall()[0]
+    index.executemany(_ADD_TEXT, reading.texts.items())
     for table in TABLES:
         if old and not keeps_old:
             index.execute(f"DELETE FROM {table} WHERE source = ?", (source_id,))

@@ -6,7 +6,8 @@ Both files are only ever appended to, so a hook that writes meanwhile loses noth
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypedDict
@@ -16,7 +17,8 @@ from msgspec import Struct
 
 from skillback.common.clock import exact_rfc3339, instant, now, parse_instant, rfc3339
 from skillback.common.home import Home
-from skillback.common.jsonl import append_jsonl, read_jsonl
+from skillback.common.jsonl import append_jsonl, read_jsonl, read_jsonl_tail
+from skillback.common.locks import FileLock
 from skillback.hosts.registry import host_name
 from skillback.stores import queue
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
 _LINES_NAMED = 10
+_ROW_BYTES = 1024  # more than a row takes
 _FIRST = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST = datetime(5000, 1, 1, tzinfo=UTC)
 
@@ -102,7 +105,7 @@ def backfill(entries: Iterable[Entry]) -> None:
         )
         for e in entries
     )
-    append_jsonl(queue.queue_file(), rows, private=True)
+    _append_new(queue.queue_file(), rows, ("session_id", "queued_at", "reason"))
 
 
 def record(outcomes: Iterable[tuple[Entry, str, float]]) -> None:
@@ -119,7 +122,19 @@ def record(outcomes: Iterable[tuple[Entry, str, float]]) -> None:
         }
         for entry, outcome, read_to in outcomes
     )
-    append_jsonl(queue.processed_file(), rows, private=True)
+    _append_new(queue.processed_file(), rows, ("session_id", "queue_line", "queued_at", "read_to"))
+
+
+def _append_new(path: str, rows: Iterable[Mapping[str, Any]], keys: tuple[str, ...]) -> None:
+    """Leave out what a run at the same time has just added."""
+
+    def identity(row: Mapping[str, Any]) -> str:
+        return repr([row.get(key) for key in keys])
+
+    if rows := list(rows):
+        with FileLock(os.path.join(os.path.dirname(path), ".skillback.lock"), private=True):
+            recent = set(map(identity, read_jsonl_tail(path, _ROW_BYTES * len(rows) + 2**16)))
+            append_jsonl(path, (row for row in rows if identity(row) not in recent), private=True)
 
 
 def _mark(row: dict[str, Any]) -> Mark:

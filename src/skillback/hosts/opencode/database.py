@@ -17,12 +17,15 @@ from skillback.common.sqlite_files import connect_traceless
 _TABLES = ("session", "message", "part", "session_message")
 _BUSY_SECONDS = 3
 
-# A session's own time is not kept up while it runs, so its last message and part are asked too.
-# Each is one step in an index.
+# A session's own time is not kept up while it runs, so its messages and parts are asked too. The
+# counts come from indexes. Calls that run side by side end in any order, within the last message.
 _STAMPS = """
-SELECT id, printf('%s:%s:%s', time_updated,
-    (SELECT id || '@' || time_updated FROM message WHERE session_id = session.id
-        ORDER BY time_created DESC, id DESC LIMIT 1),
+SELECT id, printf('%s:%s:%s:%s:%s', time_updated,
+    (SELECT count(*) FROM message WHERE session_id = session.id),
+    (SELECT count(*) FROM part WHERE session_id = session.id),
+    (SELECT id || '@' || time_updated || '@'
+            || (SELECT total(time_updated) FROM part WHERE message_id = message.id)
+        FROM message WHERE session_id = session.id ORDER BY time_created DESC, id DESC LIMIT 1),
     (SELECT id || '@' || time_updated FROM part WHERE session_id = session.id
         ORDER BY rowid DESC LIMIT 1))
 FROM session ORDER BY time_created, id

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -36,6 +37,8 @@ def open_session(path: str, session_id: str, log: ReadLog) -> Iterator[Stored]:
         session_stamps(path)  # this stands for a database that could not be listed: say why
     with open_database(path) as database:
         session = _session_row(database, session_id)
+        if not session.id and session_id != os.path.basename(path):
+            raise OSError(errno.ESTALE, "a session was deleted during the scan")
         top = _top(session_id, session, lambda parent: _session_row(database, parent))
         yield Stored(session, top, _message_rows(database, session_id, log))
 

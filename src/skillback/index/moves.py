@@ -1,0 +1,29 @@
+"""Transcripts whose key changed with their folder, as when a project is renamed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from skillback.index.connection import Index
+from skillback.index.rows import Reading
+
+_DROP = """DELETE FROM sources WHERE host = ? AND key = ?
+           AND EXISTS (SELECT 1 FROM sessions t WHERE t.source = sources.id AND t.id = ?)"""
+
+
+class Moves:
+    """Given the host and key of each source that is gone."""
+
+    def __init__(self, gone: Iterable[tuple[str, str]]) -> None:
+        self._gone: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for host, key in gone:
+            self._gone[host, key.partition("/")[2]].append(key)
+
+    def follow(self, index: Index, reading: Reading) -> None:
+        """Drop what was read of this transcript in another folder, which it now stands for."""
+        host, key = reading.source[:2]
+        if reading.complete and (within := key.partition("/")[2]):
+            for earlier in self._gone.get((host, within), ()):
+                for session, *_ in reading.rows["sessions"]:
+                    index.execute(_DROP, (host, earlier, session))
