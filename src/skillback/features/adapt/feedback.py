@@ -33,7 +33,9 @@ class Recorded(NamedTuple):
     lesson: str | None  # its number, such as E-03
 
     def to_json(self) -> Record:
-        return {"recorded": self.row, "file": self.file, "lesson": self.lesson}
+        row = self.row
+        stored = {"skill": row["skill"], "sentiment": row["sentiment"], "recorded_at": row["ts"]}
+        return stored | {"file": self.file, "lesson": self.lesson}
 
 
 def record(

@@ -72,7 +72,7 @@ class Review:
             "sessions_corroborating": self.corroborating,
             "remote_eligible": self.repo is not None,
             "words_left_out": len(self.withheld),
-            "redactions": self.redactions,
+            "redactions": [{"category": name, "count": n} for name, n in self.redactions.items()],
         }
 
 
