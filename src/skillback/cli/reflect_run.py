@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import click
@@ -22,10 +22,10 @@ from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.second_opinion import intake
 from skillback.features.reflect import documents, eval_files, evidence, saving, subjects
+from skillback.features.reflect.choosing import Choice, choose
 from skillback.features.reflect.pending import settle
 from skillback.features.reflect.review import STRICT, Review, review_of
 from skillback.publish.draft import parse_repo
-from skillback.stores.pending.receipts import Pending, read_pending, read_selection
 
 
 @dataclass
@@ -56,25 +56,24 @@ class Request:
         return "remote" if self.send else "artifact" if self.save or self.save_evals else "analysis"
 
 
-@dataclass
-class _Choice:
-    subjects: list[subjects.Subject]
-    evidence: str
-    pending: Pending | None = None
-    own: list[str] = field(default_factory=list)  # passed over, because nobody named them
-    has_sessions: bool = True
-
-
 def run(request: Request, scope: Scope) -> int:
     config = settings.load(scope.here, warn)
     _check(request, scope, config)
     quoting = evidence.calling_host(scope) if request.excerpts else ""
     diagnosis = _diagnosis(request, scope)
-    handed_in: list[str] = []
+    handed_in: list[str] | None = None
     if request.findings is not None:
         handed_in = _take_findings(request, diagnosis, config)
         diagnosis = diagnosis_of(diagnosis.scope)
-    choice = _choose(request, diagnosis, config, handed_in)
+    choice = choose(
+        diagnosis,
+        config,
+        skill=request.skill,
+        approved=click.get_current_context().meta.get("approved"),
+        pending=request.pending,
+        selection=request.selection,
+        handed_in=handed_in,
+    )
     reviews = _reviews(request, choice, diagnosis, config)
     is_quiet = request.as_json or request.evidence
     reflect_views.print_notice(reviews, choice.evidence, request.mode, err=is_quiet)
@@ -139,39 +138,8 @@ def _take_findings(request: Request, diagnosis: Diagnosis, config: Config) -> li
     return [finding.id for finding in kept]
 
 
-def _choose(
-    request: Request, diagnosis: Diagnosis, config: Config, handed_in: list[str]
-) -> _Choice:
-    scope = diagnosis.scope
-    window = "one session" if scope.session else f"its sessions, {scope.window.label}"
-    named = subjects.named(diagnosis, request.skill, config) if request.skill else None
-    if (approved := click.get_current_context().meta.get("approved")) is not None:
-        chosen = [named] if named else subjects.of_findings(diagnosis, approved, config)
-        for subject in chosen:
-            subject.findings = [found for found in subject.findings if found.id in approved]
-        return _Choice(chosen, window)
-    if request.pending:
-        token = request.selection
-        pending = read_pending(scope.session) if token is None else read_selection(token)
-        chosen = subjects.waiting(diagnosis, pending, config)
-        chosen = [one for one in chosen if not named or one.skill.key == named.skill.key]
-        return _Choice(chosen, count(len(pending.entries), "pending session"), pending)
-    if named:
-        return _Choice([named], window)
-    if request.findings is not None:
-        return _Choice(subjects.of_findings(diagnosis, handed_in, config), window)
-    used = subjects.in_session(diagnosis, subjects.latest_session(diagnosis), config)
-    latest = f"the latest session; counts are of the window ({scope.window.label})"
-    return _Choice(
-        [subject for subject in used if subject.provenance.distributed],
-        window if scope.session else latest,
-        own=[subject.skill.name for subject in used if not subject.provenance.distributed],
-        has_sessions=bool(diagnosis.history.sessions),
-    )
-
-
 def _reviews(
-    request: Request, choice: _Choice, diagnosis: Diagnosis, config: Config
+    request: Request, choice: Choice, diagnosis: Diagnosis, config: Config
 ) -> list[Review]:
     if request.repo and sum(bool(subject.findings) for subject in choice.subjects) > 1:
         raise click.UsageError("--repo is for one skill. Name it.")
@@ -211,7 +179,7 @@ def _as_json(request: Request, reviews: list[Review]) -> dict[str, Any]:
     }
 
 
-def _print(request: Request, choice: _Choice, reviews: list[Review], scope: Scope) -> None:
+def _print(request: Request, choice: Choice, reviews: list[Review], scope: Scope) -> None:
     for review in reviews:
         if not (request.send and review.findings):  # the gate shows the exact text
             reflect_views.print_review(review, scope, is_preview=request.mode == "artifact")
