@@ -77,7 +77,7 @@ class Draft(Struct, frozen=True, kw_only=True):
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "host": self.host,
+            "github_host": self.host,
             "repo": self.repo,
             "title": self.title,
             "body": self.body,
