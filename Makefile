@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test test-hosts lint clean
+.PHONY: demo test test-hosts promises lint clean
 
 demo: $(VENV)/.run
 	@$(BIN)/skillback --demo
@@ -14,6 +14,10 @@ test: $(VENV)/.test
 # Opt-in: runs the five real hosts offline. See docs/install.md for what it needs.
 test-hosts:
 	PYTHON=$(PYTHON) tests/live/run.sh build/hosts $(HOSTS)
+
+# Records additions to the public surface in tests/promises. It never removes or changes a line.
+promises: $(VENV)/.test
+	RECORD_PROMISES=1 $(BIN)/python -m pytest -q tests/promises
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -2,10 +2,10 @@
 
 import click
 
-from skillback.cli.main import skillback
+from skillback.cli.main import skillback as skillback_group
 
 
-def _commands(group=skillback, path=()):
+def _commands(group=skillback_group, path=()):
     context = click.Context(group)
     for name in group.list_commands(context):
         command = group.get_command(context, name)
