@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test test-hosts promises lint clean
+.PHONY: demo test test-hosts test-release promises lint clean
 
 demo: $(VENV)/.run
 	@$(BIN)/skillback --demo
@@ -18,6 +18,11 @@ test-hosts:
 # Records additions to the public surface in tests/promises. It never removes or changes a line.
 promises: $(VENV)/.test
 	RECORD_PROMISES=1 $(BIN)/python -m pytest -q tests/promises
+
+# Opt-in: installs the last commit with pip, pipx and uv. It needs a package index.
+test-release: | $(BIN)/python
+	$(INSTALL) build pipx uv
+	$(BIN)/python tests/release/installs.py
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
