@@ -105,7 +105,7 @@ def test_the_key_is_private_and_its_first_format_still_names_the_same_person(hom
     exported(home)
     key = home.state / "export-key.json"
     assert key.stat().st_mode & 0o777 == 0o600
-    shutil.copy(DATA / "formats/export-key-1.json", key)
+    shutil.copy(DATA / "formats/key-1.json", key)
     assert exported(home)[0]["person"] == "d84885603f42394d8f8349d5"
 
 

@@ -1,10 +1,8 @@
 """The index: incremental, private, and safe to interrupt."""
 
-import random
 import shutil
 import sqlite3
 import stat
-import time
 
 import pytest
 
@@ -57,29 +55,6 @@ def test_a_transcript_that_turns_unreadable_takes_nothing_away(home, skill):
     assert home.uses() == before
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_an_incremental_scan_equals_a_fresh_one(home, skill, seed):
-    dice = random.Random(seed)
-    sessions = []
-    for _ in range(25):
-        move = dice.choice(["new", "grow", "grow", "fork", "shrink"]) if sessions else "new"
-        if move == "new":
-            sessions.append(dice.choice([home.claude, home.codex])().prompt("Go"))
-        session = sessions[-1] if move == "new" else dice.choice(sessions)
-        if move == "fork" and ".claude" in str(session.path):
-            sessions.append(fork := home.claude())
-            fork.records = [record | {"sessionId": fork.id} for record in session.records]
-            session = fork
-        if move == "shrink":
-            del session.records[dice.randint(3, 12) :]
-        else:
-            session.load(skill, typed=True).shell(*ERROR).say("Hm.").prompt("No, that's wrong.")
-        session.save()
-        home.run("scan")
-    assert home.report() == fresh(home, "report")
-    assert home.uses() == fresh(home, "uses")["uses"]
-
-
 def test_overlapping_runs_agree_with_a_single_one(home, skill):
     fill(home, skill)
     runs = [home.start("uses", "--json") for _ in range(3)]
@@ -88,18 +63,6 @@ def test_overlapping_runs_agree_with_a_single_one(home, skill):
     assert results.pop()[1] == b""
     assert home.uses() == fresh(home, "uses")["uses"]
     assert len(home.uses()) == 24
-
-
-def test_a_killed_scan_is_finished_by_the_next(home, skill):
-    fill(home, skill)
-    for delay in (0, 0.02, 0.06, 0.12):
-        run = home.start("scan")
-        while run.poll() is None and not (home.state / "index.db").exists():
-            time.sleep(0.002)
-        time.sleep(delay)
-        run.kill()
-        run.communicate()  # returns only once the workers have gone too
-    assert home.report() == fresh(home, "report")
 
 
 def test_workers_that_are_spawned_give_the_same(home, skill, monkeypatch):

@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 
 from skillback.common.errors import SkillbackError
@@ -49,8 +50,9 @@ def read_in_parallel(
             process = context.Process(
                 target=_work, args=(share, home, sender, inherited), daemon=True
             )
-            process.start()
-            processes.append(process)
+            with _ctrl_c_held():
+                process.start()
+                processes.append(process)
             sender.close()
         while pipes:
             ready = wait(pipes)
@@ -63,6 +65,19 @@ def read_in_parallel(
         for process in processes:
             process.kill()
             process.join()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker inherits this, so no Ctrl-C reaches it before it has said to ignore them."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _receive(pipe: Connection) -> list[Reading] | None:

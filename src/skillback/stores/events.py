@@ -102,7 +102,7 @@ def _event(row: dict[str, Any]) -> Event:
         return value.strip() if isinstance(value := row.get(key), str) else ""
 
     if row.get("schema_version", _VERSION) not in (_VERSION, str(_VERSION)):
-        raise ValueError(f'"schema_version" is not {_VERSION}')
+        raise ValueError(f'"schema_version" is not {_VERSION}, so it may need a newer skillback')
     at = parse_instant(text("ts"))
     if at is None or not 1970 < at.year < 9999:
         raise ValueError('"ts" is not a time like 2026-03-31T12:00:00Z')

@@ -19,7 +19,6 @@ from skillback.common.files import (
     check_writable,
     encoding_without_mark,
     read_bytes,
-    refuse_newer,
     write_atomic,
 )
 from skillback.common.git import exclude
@@ -152,8 +151,8 @@ class _Settings:
 
     def without_ours(self, state: dict[str, Any]) -> str | None:
         """The text as it was before, with any edits that were made since."""
+        refuse_newer_file(self.memo, _MEMO_VERSION)
         memo = read_versioned(self.memo, _MEMO_VERSION)
-        refuse_newer(self.memo, memo.get("version"))
         text, before = self.text, memo.get("before")
         if text is not None and memo.get("replacing") == text:
             return before  # a change of focus got no further
@@ -169,7 +168,7 @@ class _Settings:
 
     def remember(self, **texts: str | None) -> None:
         """Kept in our own folder, since settings may hold secrets."""
-        write_atomic(self.memo, json.dumps({"version": 1, **texts}), private=True)
+        write_atomic(self.memo, json.dumps({"version": _MEMO_VERSION, **texts}), private=True)
 
     def write(self, text: str | None) -> None:
         if text == self.text:

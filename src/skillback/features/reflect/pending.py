@@ -11,7 +11,7 @@ from skillback.common import config as settings
 from skillback.common.clock import instant, parse_window, rfc3339
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
-from skillback.common.files import session_file_name
+from skillback.common.files import refuse_newer, session_file_name
 from skillback.common.home import Home
 from skillback.common.jsonl import utc_stamp
 from skillback.common.skill_names import matches
@@ -48,6 +48,9 @@ def stage(warn: Warn) -> int:
             config = settings.load_for_hook(rows[name].project or None, warn)
             data, note = ended[name]
             try:
+                refuse_newer(
+                    os.path.join(home, "ended", f"{name}.json"), mapping(note).get("version")
+                )
                 staged += _stage(diagnosis, rows[name], mapping(note), config)
             except SkillbackError as error:
                 warn(f"no review was staged: {error.message}")
