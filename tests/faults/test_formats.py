@@ -87,12 +87,13 @@ def test_a_later_format_is_refused_and_left_alone(home, place, sample, name, com
 def test_the_first_formats_of_events_and_of_the_digest_key(home, place):
     home.write(EVENTS, (FORMATS / "events-1.jsonl").read_bytes())
     assert "deploy" in home.run("metrics", "--since", "all", "--json").json["skills"]
-    digests = []
     for _ in range(2):
-        home.write(place("$adapt/digest-key.json"), (FORMATS / "key-1.json").read_bytes())
-        digests.append(home.run(*RECORD, "--json").json["recorded"]["digest"])
-    os.unlink(place("$adapt/digest-key.json"))
-    assert digests[0] == digests[1] != home.run(*RECORD, "--json").json["recorded"]["digest"]
+        key = home.write(place("$adapt/digest-key.json"), (FORMATS / "key-1.json").read_bytes())
+        home.run(*RECORD)
+    key.unlink()
+    home.run(*RECORD)
+    first, second, third = (row["digest"] for row in learning.rows(home, "skill-feedback.jsonl"))
+    assert first == second != third
 
 
 def test_caches_in_a_later_format_are_made_again(home, place):

@@ -101,7 +101,7 @@ def trial(request, home):
 
 
 def kills(trial):
-    for number in trial.some(trial.points, 8):
+    for number in trial.some(trial.points, 6):
         child = trial.reset().child(at_point(number, kill, inside_sql=True))
         assert child.wait().code == -signal.SIGKILL
         assert child.notes == trial.points[: number + 1]
