@@ -6,12 +6,15 @@ import click
 
 
 @click.command("completion")
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
+@click.argument(
+    "shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False), metavar="SHELL"
+)
 @click.pass_context
 def command(ctx: click.Context, shell: str) -> None:
     """Print the script that completes commands, flags and skills' names at the Tab key.
 
-    For bash or zsh, put its line into ~/.bashrc, or into ~/.zshrc after compinit.
+    SHELL is bash, zsh or fish. For the first two, put the line into ~/.bashrc, or into ~/.zshrc
+    after compinit.
 
     \b
     Examples:

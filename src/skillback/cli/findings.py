@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from skillback.cli.output import Span, Styled, cells, hint, paragraph, say, screen_width
+from skillback.cli.scope import same_scope_flags
 from skillback.common.clock import local_day
 from skillback.common.text import count, listing, one_line, shorten
 from skillback.diagnosis.fixes import diff_lines, is_rewritten
 
 if TYPE_CHECKING:
+    from skillback.diagnosis.diagnose import Diagnosis
     from skillback.diagnosis.scope import Scope
-    from skillback.model.findings import Finding
+    from skillback.model.findings import Finding, SkillHealth
 
 STATE_STYLES = {"concerning": "red", "healthy": "green", "dormant": "dim"}
 _SEVERITY_STYLES = {"High": "red", "Medium": "yellow"}
@@ -34,6 +37,16 @@ def place(finding: Finding, scope: Scope) -> str:
         return ""
     file = scope.home.shorten(location.file)
     return f"{file} (not on this disk)" if location.line is None else f"{file}:{location.line}"
+
+
+def late_pushback(diagnosis: Diagnosis, skills: Iterable[SkillHealth]) -> str:
+    """A note on the pushback that only followed these skills, or nothing if there is none."""
+    keys = {health.skill.key for health in skills}
+    late = sum(each.skill_key in keys and not each.is_direct for each in diagnosis.pushback)
+    return (
+        f"Of the pushback, {late:,} came after the use had ended, and may be about other work."
+        f" `skillback feedback status{same_scope_flags()}` tells the two apart."
+    ) * bool(late)
 
 
 def print_finding(finding: Finding, scope: Scope, *, name: str = "", quotes: int = 0) -> None:

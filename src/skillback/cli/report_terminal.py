@@ -5,14 +5,14 @@ from __future__ import annotations
 import shlex
 
 from skillback.analysis.kinds import FROM_CONVERSATION, Kind
-from skillback.cli.findings import STATE_STYLES, day, print_finding
+from skillback.cli.findings import STATE_STYLES, day, late_pushback, print_finding
 from skillback.cli.output import Span, Styled, hint, paragraph, say, table, warn
 from skillback.cli.scope import same_scope_flags
 from skillback.common.text import count, listing, one_line
 from skillback.diagnosis import summary
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.fixes import progress
-from skillback.features.report.overview import headline, late_pushback, sparklines
+from skillback.features.report.overview import headline, sparklines
 from skillback.hosts.registry import all_hosts
 from skillback.index.forgotten import has_marks
 from skillback.model.findings import NEW_SKILL, Finding
@@ -85,7 +85,7 @@ def closing_notes(diagnosis: Diagnosis) -> list[str]:
         for finding in diagnosis.findings
         if finding.status in ("edited", "fixed")
     ]
-    if late := late_pushback(diagnosis, {health.skill.key for health in diagnosis.skills}):
+    if late := late_pushback(diagnosis, diagnosis.skills):
         notes.append(late)
     leads = [lead for lead in diagnosis.leads if lead.status == "open"]
     if unproven := [lead.skill for lead in leads if lead.skill != NEW_SKILL]:
@@ -137,6 +137,9 @@ def print_unused(diagnosis: Diagnosis) -> None:
 
 def print_no_sessions(diagnosis: Diagnosis) -> None:
     scope = diagnosis.scope
+    if scope.is_demo and diagnosis.history.first_seen is None:
+        say("The demo has sessions of Claude Code and Codex only. Leave out --host.")
+        return
     if diagnosis.history.first_seen is not None:
         where = f" in {scope.project}" if scope.project else ""
         paragraph(f"No sessions{where}, {scope.window.label}.", style="bold")

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
-from skillback.cli.findings import STATE_STYLES, day, print_diff, print_eval, print_finding
+from skillback.cli.findings import (
+    STATE_STYLES,
+    day,
+    late_pushback,
+    print_diff,
+    print_eval,
+    print_finding,
+)
 from skillback.cli.output import Styled, hint, paragraph, print_json, say, table, warn
 from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
 from skillback.common.text import count, listing, one_line, shorten
@@ -42,7 +49,6 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
       skillback show db-migrate --patch | git apply
     """
     from skillback.features.report.details import details
-    from skillback.features.report.overview import late_pushback
 
     options.at_most_one({"--json": as_json, "--patch": as_patch})
     diagnosis = diagnosis_of(scope)
@@ -55,7 +61,7 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
         _print_patch(found, scope)
     else:
         _print_summary(found, scope)
-        paragraph(late_pushback(diagnosis, {found.skill.skill.key}), "  ", "dim")
+        paragraph(late_pushback(diagnosis, [found.skill]), "  ", "dim")
         for finding in found.findings:
             _print_in_full(finding, scope)
         if found.leads:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,15 +43,6 @@ def headline(diagnosis: Diagnosis) -> str:
     if failing:
         return f"{opening} {count(failing, 'skill needs', 'skills need')} a fix."
     return f"{opening} {'No skill needs a fix.' if diagnosis.uses else 'No skill was used.'}"
-
-
-def late_pushback(diagnosis: Diagnosis, skill_keys: Collection[str]) -> str:
-    """A sentence on the pushback that only followed these skills, or none if there is none."""
-    late = sum(each.skill_key in skill_keys and not each.is_direct for each in diagnosis.pushback)
-    return (
-        f"Of the pushback, {late:,} came after the use had ended, and may be about other work."
-        " `skillback feedback status` tells the two apart."
-    ) * bool(late)
 
 
 def sparklines(diagnosis: Diagnosis) -> dict[str, str]:
