@@ -177,22 +177,39 @@ def test_a_migration_keeps_every_result(home, monkeypatch):
 
 
 @linux_only
-@pytest.mark.parametrize("fault", ["read-only", "full"])
+@pytest.mark.parametrize("fault", ["read-only folder", "read-only file", "full disk"])
 def test_reports_are_whole_and_current_where_the_index_cannot_be_written(home, fault):
     forgotten, grown = history(home)
     home.run("forget", "--yes", "--session", forgotten.id)
     grown.load(home.skill("later")).save()
     before = contents(home.state)
-    prepare = unprivileged if fault == "read-only" else no_room(0)
-    home.state.chmod(0o500 if fault == "read-only" else 0o700)
+    closed = home.state / "index.db" if fault == "read-only file" else home.state
+    mode, prepare = closed.stat().st_mode, no_room(0) if fault == "full disk" else unprivileged
+    closed.chmod(mode if fault == "full disk" else mode & ~0o222)
     result = Child(REPORT, prepare=prepare).wait()
     finding = result.json["findings"][0]["id"]
     for command in (["scan"], ["dismiss", "--undo", finding]):
         refusal = Child(command, prepare=prepare).wait()
-        assert refusal.code == 1 and "SKILLBACK_HOME" in refusal.err
-    home.state.chmod(0o700)
+        assert refusal.code == 1 and "index.db" in refusal.err.partition("error: ")[2]
+    closed.chmod(mode)
     assert "was not saved" in result.err and contents(home.state) == before
+    assert Child(["scan"], prepare=unprivileged).wait().code == 0
     assert result.json == home.run(*REPORT).json
+
+
+@linux_only
+def test_a_read_only_index_is_read_with_what_a_killed_run_had_saved(home):
+    history(home)
+    last = home.claude().load(home.skill("later")).save()
+
+    def end(_):
+        connection.Index.close = lambda _index: kill(None)
+
+    assert Child(["scan"], prepare=end).wait().code == -signal.SIGKILL
+    last.path.unlink()
+    for path in (*home.state.iterdir(), home.state):
+        path.chmod(path.stat().st_mode & ~0o222)
+    assert Child(REPORT, prepare=unprivileged).wait().json["sessions"] == 6
 
 
 def test_a_damaged_index_gives_up_what_no_scan_can_bring_back(home):

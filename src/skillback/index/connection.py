@@ -23,7 +23,9 @@ def open_index(path: str) -> Index:
     """Create or migrate the file if need be."""
     try:
         make_folder(os.path.dirname(path), private=True)
-        if not os.path.exists(path):
+        # SQLite would open a read-only file, and leave read-only ones of its own beside it. Any
+        # other is not opened here, since closing it would drop this process's locks on it.
+        if not os.access(path, os.W_OK):
             os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
     except OSError as error:
         raise cannot_write(path, error) from error

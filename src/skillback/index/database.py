@@ -112,7 +112,7 @@ def _copy_of(path: str, warn: Warn) -> Index:
         if copy.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise DamagedIndex("it is damaged")
     except (sqlite3.DatabaseError, DamagedIndex, OSError) as error:
-        warn(f"cannot read the index {path} ({error}), so only today's transcripts are counted.")
+        warn(f"cannot read the index {path} ({error}), so only existing transcripts count.")
         copy.close()
         migrate(copy := connect("", path))
     return copy
@@ -145,8 +145,6 @@ def _cause(path: str, error: Exception) -> str:
     if _code(error) in _NOT_WRITABLE:
         if not os.access(folder, os.W_OK):
             return "its folder is read-only"
-        if not os.access(path, os.W_OK):
-            return "it is read-only"
         from shutil import disk_usage
 
         with suppress(OSError):

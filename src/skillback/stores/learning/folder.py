@@ -112,7 +112,7 @@ class Learning:
 
     def _keep_out_of_git(self, name: str) -> None:
         if not self.has(".gitignore"):
-            lines = "".join(f"/{local}\n" for local in (".gitignore", *_LOCAL))
+            lines = "".join(f"/{local}\n" for local in (".gitignore", ".skillback-*.tmp", *_LOCAL))
             write_atomic(self.path(".gitignore"), _IGNORE_HEADING + lines)
             return
         make_folder(self.folder)
