@@ -120,6 +120,8 @@ def _merge(read: Callable[[str], dict[str, Any]], folder: str | None, warn: Warn
     own = (os.path.join(skill_reflect_folder(), _REFLECT_FILE), user_file())
     for path in filter(os.path.lexists, own):
         for name, value in read(path).items():
+            if table.SETTINGS[name].project == table.ADD:  # a new term must not drop the old ones
+                value = list(dict.fromkeys([*config.texts(name), *value]))
             config._set(name, value, path)
     nearest, *further_up = [*_reflect_files(folder), None] if folder else [None]
     # These may be the user's own, which a cloned repository's file must not hide.
