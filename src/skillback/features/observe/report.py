@@ -114,7 +114,10 @@ def _escape(text: str) -> str:
 
 
 def read_matrix(text: str) -> dict[str, Remembered] | None:
-    """The states in the table that has Pack, Skill and State columns; None without one."""
+    """The states in the table that has Pack, Skill and State columns; None without one.
+
+    A dormant skill may be listed only in the table of its own, further down.
+    """
     skills: dict[str, Remembered] | None = None
     header: list[str] = []
     for line in text.split("\n"):
@@ -124,9 +127,12 @@ def read_matrix(text: str) -> dict[str, Remembered] | None:
         titles = [cell.lower() for cell in cells]
         if {"pack", "skill", "state"} <= set(titles):
             header, skills = titles, skills or {}
+        elif {"pack", "skill", "in manifest"} <= set(titles):
+            header = titles
         elif skills is not None and header and len(cells) >= len(header):
             row = dict(zip(header, cells, strict=False))
-            if found := _STATE.findall(re.sub("[_-]", " ", row["state"].lower())):
+            state = row.get("state", DORMANT * (row.get("in manifest", "").lower() == "yes"))
+            if found := _STATE.findall(re.sub("[_-]", " ", state.lower())):
                 patterns = tuple(word for word in found if word != HEALTHY)
                 remembered = Remembered(found[0], patterns, CONCERNING in patterns)
                 skills[f"{row['pack']}/{row['skill']}"] = remembered
