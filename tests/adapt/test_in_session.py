@@ -125,7 +125,8 @@ def test_uses_and_the_fate_of_proposals_are_recorded(home, claude):
     claude.send("SessionEnd")
     used, typed = rows(home, "runs.jsonl")
     assert (used["skill"], used["action"], used["agent"]) == ("deploy", "skill_invoke", "claude")
-    assert used["metadata"] == {"source": "skill-invoke-hook-v2", "invoked": True, "proposed": True}
+    origin = {"source": "skill-invoke-hook-v2", "writer": "skillback"}
+    assert used["metadata"] == {**origin, "invoked": True, "proposed": True}
     assert (typed["skill"], typed["metadata"]["not_in_active_profile"]) == ("changelog", True)
     (outcome,) = rows(home, "proposalOutcome.jsonl")
     assert (outcome["invoked"], outcome["not_invoked"]) == (["deploy"], ["db-migrate"])

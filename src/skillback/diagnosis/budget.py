@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -19,12 +20,13 @@ from skillback.index import queries
 from skillback.index.database import read_index
 from skillback.model.facts import SpendRow
 from skillback.stores.learning.folder import PROPOSALS, Learning, text_in, time_in
-from skillback.stores.learning.runs import read_runs
+from skillback.stores.learning.runs import Run, read_runs
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
 
 _NO_MODEL = "(unnamed model)"
+_TURN_SECONDS = 600
 
 
 class Spend(NamedTuple):
@@ -151,9 +153,15 @@ def _costs(scope: Scope, learning: Learning, rows: list[SpendRow], prices: Price
             usd = price and sum(n * each for n, each in zip(tokens, price, strict=True)) / 1e6
             costs.append(_Cost(row.at, row.branch, row.model, sum(tokens), usd))
     # Another tool's rows stand in for the sessions of which no transcript was read.
-    known = {row.session for row in rows}
+    known, turns = {row.session for row in rows}, sorted(cost.at for cost in costs)
+
+    def was_read(run: Run) -> bool:
+        at = run.at.timestamp()
+        is_near_a_turn = bisect(turns, at - _TURN_SECONDS) < bisect(turns, at + _TURN_SECONDS)
+        return run.session in known if run.session else is_near_a_turn
+
     return costs + [
         _Cost(run.at.timestamp(), run.branch, "", run.tokens, run.cost)
         for run in read_runs(learning)
-        if run.session not in known and is_in_scope(run, scope)
+        if not was_read(run) and is_in_scope(run, scope)
     ]

@@ -10,14 +10,16 @@ from skillback.common.clock import instant, rfc3339
 from skillback.common.text import one_line, shorten
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.pushback import Pushback, is_in_scope, skill_key
+from skillback.model.facts import SessionRow
 from skillback.privacy.scrub import scrub_secrets
 from skillback.stores.learning.feedback import GENERAL
 from skillback.stores.learning.folder import learning_folders
-from skillback.stores.learning.runs import read_runs
+from skillback.stores.learning.runs import Run, read_runs
 
 NEEDS_WORK = 3
 _NEEDS_A_REWRITE = 5
 _SIGNALS_QUOTED = 3
+_SLACK_SECONDS = 60
 
 
 class Inefficiency(NamedTuple):
@@ -78,7 +80,9 @@ def _uses(diagnosis: Diagnosis) -> Counter[str]:
     """By skill. runs.jsonl adds the sessions of which no transcript shows that skill."""
     history = diagnosis.history
     uses = Counter(use.skill_key for use in diagnosis.uses)
-    seen = {(use.session, use.skill_key) for use in diagnosis.uses}
+    seen: dict[str, dict[str, SessionRow | None]] = defaultdict(dict)
+    for use in diagnosis.uses:
+        seen[use.skill_key][use.session] = history.sessions.get((use.host, use.session))
     for learning in learning_folders(history.projects):
         runs = [run for run in read_runs(learning) if is_in_scope(run, diagnosis.scope)]
         keys = {
@@ -87,9 +91,17 @@ def _uses(diagnosis: Diagnosis) -> Counter[str]:
         uses.update(
             keys[run.skill]
             for run in runs
-            if run.is_use and (run.session, keys[run.skill]) not in seen
+            if run.is_use and not _is_among(run, seen[keys[run.skill]])
         )
     return uses
+
+
+def _is_among(run: Run, sessions: dict[str, SessionRow | None]) -> bool:
+    """A row that names no session is of one that was running at its time."""
+    if run.session:
+        return run.session in sessions
+    at = run.at.timestamp()
+    return any(row and row.started <= at <= row.ended + _SLACK_SECONDS for row in sessions.values())
 
 
 def _signals(reports: list[Pushback]) -> list[str]:

@@ -15,7 +15,7 @@ from skillback.stores.learning.proposals import (
     read_proposals,
     save_proposals,
 )
-from skillback.stores.learning.runs import OFF_PROFILE, recent_runs
+from skillback.stores.learning.runs import OFF_PROFILE, WRITER, recent_runs
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ def record_use(learning: Learning, event: HookEvent, session: Session, config: C
     is_off = drift.is_off_profile(learning, proposals, event.session, skill)
     metadata = {
         "source": "skill-invoke-hook-v2",
+        "writer": WRITER,
         "invoked": True,
         "proposed": any(drift.is_same_skill(skill, name) for name in fresh + session.proposed),
     }

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from skillback.stores.learning.folder import Record
 
 OFF_PROFILE = "not_in_active_profile"
+WRITER = "skillback"
 _NOT_USES = ("install", "generate")
+_SAME_USE_SECONDS = 10
 _RECENT_BYTES = 2**18
 
 
@@ -30,10 +32,11 @@ class Run(NamedTuple):
     cost: float | None
     invoked: bool
     off_profile: bool
+    is_ours: bool
 
 
 def read_runs(learning: Learning) -> list[Run]:
-    return [run for _, row in learning.rows(RUNS) if (run := _run(row))]
+    return _once([run for _, row in learning.rows(RUNS) if (run := _run(row))])
 
 
 def recent_runs(learning: Learning, holding: str) -> list[Run]:
@@ -41,7 +44,26 @@ def recent_runs(learning: Learning, holding: str) -> list[Run]:
     rows = (
         read_jsonl_tail(learning.path(RUNS), _RECENT_BYTES, holding) if learning.has(RUNS) else []
     )
-    return [run for row in rows if (run := _run(row))][::-1]
+    return _once([run for row in rows if (run := _run(row))][::-1])
+
+
+def _once(runs: list[Run]) -> list[Run]:
+    """Where another tool's hook recorded a use too, its row stands, since it has the cost."""
+    theirs: dict[tuple[str, str], list[int]] = {}
+    for number, run in enumerate(runs):
+        if run.invoked and not run.is_ours:
+            theirs.setdefault((run.session, run.skill), []).append(number)
+    kept = dict(enumerate(runs))
+    for number, run in enumerate(runs):
+        others = theirs.get((run.session, run.skill), []) if run.is_ours else []
+        for other in others:
+            if abs((runs[other].at - run.at).total_seconds()) <= _SAME_USE_SECONDS:
+                others.remove(other)
+                del kept[number]
+                if run.off_profile:
+                    kept[other] = runs[other]._replace(off_profile=True)
+                break
+    return list(kept.values())
 
 
 def _run(row: Record) -> Run | None:
@@ -62,4 +84,5 @@ def _run(row: Record) -> Run | None:
         number_in(row, "cost"),
         metadata.get("invoked") is True,
         metadata.get(OFF_PROFILE) is True,
+        metadata.get("writer") == WRITER,
     )
