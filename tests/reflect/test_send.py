@@ -117,3 +117,14 @@ def test_a_token_holds_for_two_skills_in_whichever_order_they_ran(home, github, 
     assert home.run("reflect", "--approve", offered["token"]).code == 0
     assert [w["title"] for w in github.writes] == [draft["title"] for draft in offered["drafts"]]
     assert len(github.writes) == 2
+
+
+@pytest.mark.parametrize("way", ["session", "pending"])
+def test_a_token_for_one_of_several_sessions_works_by_itself(home, file, github, way):
+    session = stumble(home, file, session=home.claude(days_ago=2))
+    home.claude().prompt("tidy up").load(file).say("Nothing to do.").save()
+    marker = {"sessionId": session.id, "skills": ["lint-fix"], "friction": {"lint-fix": 2}}
+    home.write(f".skill-reflect/pending/{session.id}.json", marker)
+    offered = offer(home, *(["--session", session.id] if way == "session" else ["--pending"]))
+    assert home.run("reflect", "--approve", offered["token"]).code == 0
+    assert [write["body"] for write in github.writes] == [offered["drafts"][0]["body"]]

@@ -23,7 +23,7 @@ from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.second_opinion import intake
 from skillback.features.reflect import documents, eval_files, evidence, saving, subjects
 from skillback.features.reflect.choosing import Choice, choose
-from skillback.features.reflect.pending import settle
+from skillback.features.reflect.pending import ended_before, settle
 from skillback.features.reflect.review import STRICT, Review, review_of
 from skillback.publish.draft import parse_repo
 
@@ -82,7 +82,8 @@ def run(request: Request, scope: Scope) -> int:
         result = evidence.for_agent(reviews, diagnosis.scope, config, quoting)
     elif not is_quiet:
         _print(request, choice, reviews, diagnosis.scope)
-    result |= _deliver(request, [review for review in reviews if review.findings], scope, config)
+    with_findings = [review for review in reviews if review.findings]
+    result |= _deliver(request, with_findings, diagnosis.scope, config)
     if choice.pending:
         result["pending"] = choice.pending.to_json()
     if is_quiet:
@@ -118,7 +119,8 @@ def _check(request: Request, scope: Scope, config: Config) -> None:
 
 def _diagnosis(request: Request, scope: Scope) -> Diagnosis:
     source = click.get_current_context().get_parameter_source("since")
-    if request.session and source is ParameterSource.DEFAULT:
+    may_be_older = request.session or (request.pending and ended_before(scope.window))
+    if may_be_older and source is ParameterSource.DEFAULT:
         scope = scope._replace(window=parse_window("all", scope.window.now))
     diagnosis = diagnosis_of(scope)
     if not request.session:
@@ -256,11 +258,7 @@ def _context(reviews: list[Review], scope: Scope) -> dict[str, Any]:
     flags = {name: given[name] for name in ("since", "hosts", "project", "repo", "keep")}
     flags["home"] = None if scope.home.is_own else scope.home.path
     flags["now"] = rfc3339(given["now"], millis=True) if given["now"] else None
-    if scope.session:
-        flags |= {
-            "session": scope.session,
-            "since": given["since"] if scope.window.start else "all",
-        }
+    flags |= {"session": scope.session, "since": given["since"] if scope.window.start else "all"}
     return {
         "flags": {name: value for name, value in flags.items() if value},
         "findings": [found.id for review in reviews for found in review.findings],

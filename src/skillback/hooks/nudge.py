@@ -40,7 +40,7 @@ def nudge(event: HookEvent, config: Config) -> Say | None:
         return None
     if _is_throttled(config) or _is_muted_here(event.cwd, config.texts("nudge.exclude_repos")):
         return None
-    from skillback.common.skill_names import is_excluded, matches
+    from skillback.common.skill_names import is_excluded, matches, own_name
 
     muted, chosen = config.texts("nudge.exclude_skills"), {}
     for marker in markers.markers():
@@ -61,7 +61,10 @@ def nudge(event: HookEvent, config: Config) -> Say | None:
             return None
         markers.write_state("selections", token, selection)
         markers.write_state("", "throttle", {"lastNudgeAt": now})
-    return _words(len(chosen), sorted({s for skills in chosen.values() for s in skills}), token)
+    # skill-reflect's hook may have marked a session too, and may leave out a skill's plugin.
+    names = {skill for skills in chosen.values() for skill in skills}
+    names -= {own_name(name) for name in names if ":" in name}
+    return _words(len({marker.name for marker in chosen}), sorted(names), token)
 
 
 def _words(sessions: int, skills: list[str], token: str) -> Say:

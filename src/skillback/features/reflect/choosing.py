@@ -46,7 +46,8 @@ def choose(
         waiting = read_pending(scope.session) if selection is None else read_selection(selection)
         chosen = subjects.waiting(diagnosis, waiting, config)
         chosen = [one for one in chosen if not named or one.skill.key == named.skill.key]
-        return Choice(chosen, count(len(waiting.entries), "pending session"), waiting)
+        sessions = {entry.marker.name for entry in waiting.entries}
+        return Choice(chosen, count(len(sessions), "pending session"), waiting)
     if named:
         return Choice([named], window)
     if handed_in is not None:

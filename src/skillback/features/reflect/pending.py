@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from skillback.common import config as settings
-from skillback.common.clock import instant, parse_window, rfc3339
+from skillback.common.clock import Window, instant, parse_instant, parse_window, rfc3339
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
 from skillback.common.files import refuse_newer, session_file_name
@@ -60,6 +60,12 @@ def stage(warn: Warn) -> int:
         for kind, days in _DAYS_KEPT.items():
             markers.prune(kind, days)
     return staged
+
+
+def ended_before(window: Window) -> bool:
+    """Whether a waiting session is older than the window. skill-reflect's markers never expire."""
+    ends = (parse_instant(str(m.fields.get("endedAt"))) for m in markers.markers() if m.fields)
+    return any(end and window.start and end < window.start for end in ends)
 
 
 def settle(delivered: Sequence[Review]) -> int:
