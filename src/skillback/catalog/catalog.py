@@ -13,6 +13,7 @@ from skillback.catalog.installers import Locks
 from skillback.common.errors import reason
 from skillback.common.files import read_text
 from skillback.common.home import Home, slashed
+from skillback.common.text import composed
 from skillback.hosts.protocol import Host, SkillRoot
 from skillback.hosts.registry import all_hosts
 from skillback.model.skills import Skill
@@ -78,7 +79,7 @@ class Catalog:
                     key = f"name:{name}" if root.plugin else identify(os.path.realpath(file))[0]
                     return _with_text(Skill(key=key, name=name, file=file, plugin=root.plugin))
             for listed, skill in self._skills_in(root):
-                if listed == name:
+                if listed == name or (not name.isascii() and composed(listed) == composed(name)):
                     return skill
         return Skill(key=f"name:{name}", name=name)
 
@@ -133,6 +134,10 @@ def _with_text(skill: Skill) -> Skill:
     skill.description = " ".join(_text_field(skill, "description").split())
     if problem:
         skill.problem = f"its front matter {problem}, so some hosts skip it; quote its values"
+    elif not skill.text.strip():
+        skill.problem = "the file is empty"
+    elif not header and front_matter.is_left_open(skill.text):
+        skill.problem = "its front matter never ends, so hosts do not read it; add a line of ---"
     return skill
 
 

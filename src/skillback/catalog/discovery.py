@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from itertools import count
 
 from skillback.common.folders import is_repository
 from skillback.common.home import Home
+from skillback.common.unread import note_unread
 from skillback.hosts.protocol import SkillRoot, names_in
 
 _MAX_DEPTH = 5
+_MAX_ENTRIES = 20_000
 _NOT_SKILLS = ("node_modules", "__pycache__")
 
 
 def skill_file(folder: str) -> str | None:
-    for name in ("SKILL.md", "skill.md", "Skill.md", "SKILL.MD"):
+    for name in ("SKILL.md", "skill.md", "Skill.md", "SKILL.MD", "skill.MD", "Skill.MD"):
         if os.path.isfile(path := os.path.join(folder, name)):
             return path
     return None
@@ -23,6 +26,7 @@ def skill_file(folder: str) -> str | None:
 def skill_folders(root: SkillRoot, home: Home) -> Iterator[str]:
     """Each skill's folder as the host sees it, links not followed. A loop or dead link is safe."""
     seen: set[str] = set()
+    entries = count(1)
 
     def visit(folder: str, depth: int) -> Iterator[str]:
         real = real_folder(folder, home)
@@ -31,10 +35,18 @@ def skill_folders(root: SkillRoot, home: Home) -> Iterator[str]:
         seen.add(real)
         if skill_file(real):
             yield folder
+        elif os.path.lexists(file := os.path.join(real, "SKILL.md")):
+            note_unread(file, "not a regular file, or a link that leads nowhere")
+        elif not os.access(real, os.X_OK):
+            note_unread(real, "permission denied")
         elif depth:
             for name in names_in(real, or_none=True):
-                if not name.startswith(".") and name not in _NOT_SKILLS:
-                    yield from visit(os.path.join(folder, name), depth - 1)
+                if name.startswith(".") or name in _NOT_SKILLS:
+                    continue
+                if next(entries) > _MAX_ENTRIES:
+                    note_unread(root.path, f"only its first {_MAX_ENTRIES:,} entries were read")
+                    return
+                yield from visit(os.path.join(folder, name), depth - 1)
 
     if os.path.lexists(root.path):
         yield from visit(root.path, _MAX_DEPTH if root.nested else 1)

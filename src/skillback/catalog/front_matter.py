@@ -6,11 +6,13 @@ import re
 from typing import NamedTuple
 
 _BLOCK = re.compile(r"\A\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_OPENING = re.compile(r"\s*---[ \t]*\n\s*(?i:name|description)[ \t]*:")
 _FIELD = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(?:[ \t]+(.*))?")
 _NEEDS_YAML = re.compile(r"""^[-?:,\[\]{}#&*!|>'"%@`]|: | #|:$|\t""")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 _MAX_YAML_CHARACTERS = 64_000
-_MAX_YAML_BRACKETS = 200
+_MAX_YAML_DEPTH = 200
+_DEEP_LINE = re.compile(rf"^[ \t]*+(?:[-?:][ \t]++){{{_MAX_YAML_DEPTH}}}", re.MULTILINE)
 
 
 class Parts(NamedTuple):
@@ -34,7 +36,7 @@ def parse(header: str) -> tuple[dict[str, object], str]:
     # Most headers are plain `key: value` lines, and PyYAML takes longer to import than a report.
     if all(field and not _NEEDS_YAML.search(field[2] or "") for field in simple):
         return _by_lines(lines), ""
-    if len(header) > _MAX_YAML_CHARACTERS or sum(map(header.count, "[{")) > _MAX_YAML_BRACKETS:
+    if len(header) > _MAX_YAML_CHARACTERS or _may_nest_deeply(header):
         return _by_lines(lines), "is too large to read as YAML"
 
     import yaml
@@ -46,6 +48,16 @@ def parse(header: str) -> tuple[dict[str, object], str]:
     if not isinstance(fields, dict):
         return _by_lines(lines), "" if fields is None else "is not a list of fields"
     return {str(key).lower(): value for key, value in fields.items()}, ""
+
+
+def is_left_open(text: str) -> bool:
+    """Whether fields follow an opening `---` that nothing closes."""
+    return bool(_OPENING.match(text)) and not _BLOCK.match(text)
+
+
+def _may_nest_deeply(header: str) -> bool:
+    """PyYAML's C loader has no limit of its own, and overflows the stack."""
+    return sum(map(header.count, "[{")) > _MAX_YAML_DEPTH or bool(_DEEP_LINE.search(header))
 
 
 def _by_lines(lines: list[str]) -> dict[str, object]:

@@ -13,7 +13,7 @@ from skillback.common.files import read_text
 from skillback.common.folders import is_repository
 from skillback.common.home import Home, slashed
 from skillback.hosts.plugin_installs import text
-from skillback.hosts.plugins import mapping, read_object
+from skillback.hosts.plugins import mapping, read_section
 from skillback.hosts.registry import all_hosts
 from skillback.model.skills import Skill
 
@@ -111,7 +111,7 @@ def _entries(lock: str) -> dict[str, Any]:
     """By the name of the folder that the installer makes for each."""
     return {
         re.sub(r"[^a-z0-9._]+", "-", name.lower()).strip(".-"): mapping(entry)
-        for name, entry in mapping(read_object(lock).get("skills")).items()
+        for name, entry in read_section(lock, "skills").items()
     }
 
 

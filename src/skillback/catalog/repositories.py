@@ -19,7 +19,11 @@ _NO_OWNER = re.compile(
     r"|owner|org|user(?:name)?|you|todo|(?:your|my)[-_]?(?:github[-_]?)?(?:user)?(?:name|org)?",
     re.IGNORECASE,
 )
-_ORIGIN = re.compile(r'^[ \t]*\[remote "origin"\][^\[]*?^[ \t]*url[ \t]*=[ \t]*"?([^\s"]+)', re.M)
+_ORIGIN = re.compile(
+    r'^[ \t]*\[(?i:remote)[ \t]+"origin"\]'
+    r'(?:[^\n]*+\n(?![ \t]*\[))*?[ \t]*+(?i:url)[ \t]*=[ \t]*"?([^\s";#]+)',
+    re.MULTILINE,
+)
 
 
 def github_repo(address: str) -> str | None:

@@ -15,6 +15,8 @@ from skillback.common.files import decode, unix_newlines, wide_encoding
 
 Answer = Mapping[str, object]
 
+_MAX_LINE_BYTES = 16 * 2**20
+
 
 def answer_lines(answer: Callable[[dict[str, Any]], Answer], empty: Answer) -> None:
     """Answer each line as it arrives. Blank lines are passed over.
@@ -35,13 +37,18 @@ def answer_lines(answer: Callable[[dict[str, Any]], Answer], empty: Answer) -> N
 
 def _lines() -> Iterator[str]:
     stream = sys.stdin.buffer
-    data = stream.readline()
+    data = stream.readline(_MAX_LINE_BYTES + 1)
     # UTF-16 cannot be cut at newline bytes, so it is read whole.
     if wide_encoding(data[:4]):
-        data += stream.read()
+        data += stream.read(_MAX_LINE_BYTES)
     while data:
+        if len(data) > _MAX_LINE_BYTES:
+            raise SkillbackError(
+                f"stdin has a line of over {_MAX_LINE_BYTES // 2**20} MiB.",
+                "Write one object a line, in UTF-8.",
+            )
         yield from unix_newlines(decode(data)).removesuffix("\n").split("\n")
-        data = stream.readline()
+        data = stream.readline(_MAX_LINE_BYTES + 1)
 
 
 def _object(line: str) -> dict[str, Any]:

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from skillback.common.errors import SkillbackError
 from skillback.common.files import cannot_read, decode
 
 if TYPE_CHECKING:
     from skillback.model.reviews import AgentFinding
+
+_MAX_BYTES = 64 * 2**20
 
 
 def input_name(source: str) -> str:
@@ -17,7 +20,7 @@ def input_name(source: str) -> str:
 
 
 def read_input(source: str) -> str:
-    return decode(_read(source))
+    return decode(_read(source, _MAX_BYTES))
 
 
 def read_findings(source: str) -> list[AgentFinding]:
@@ -27,11 +30,16 @@ def read_findings(source: str) -> list[AgentFinding]:
     return parse_findings(_read(source, MAX_BYTES), input_name(source))
 
 
-def _read(source: str, limit: int = -1) -> bytes:
-    """At most `limit` bytes. Unlike `read_bytes`, it welcomes a pipe such as `<(env)`."""
+def _read(source: str, limit: int) -> bytes:
+    """Unlike `read_bytes`, it welcomes a pipe such as `<(env)`."""
     try:
         with click.open_file(source, "rb") as file:
-            data: bytes = file.read(limit)
+            data: bytes = file.read(limit + 1)
     except OSError as error:
         raise cannot_read(input_name(source), error) from error
+    if len(data) > limit:
+        raise SkillbackError(
+            f"{input_name(source)} is larger than {limit // 2**20} MiB.",
+            "Nothing was written. Hand it in in smaller parts.",
+        )
     return data

@@ -7,7 +7,9 @@ from datetime import UTC, date, datetime, timedelta
 
 from skillback.common.light import NamedTuple
 
-_SPAN = r"(?i)(\d{1,6})\s*([hdw])"
+LONGEST_TIME = 100  # characters; the patterns below are slow on a long run of spaces
+_SPAN = r"(?i)(\d{1,6})\s*(h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?|ks?)?)(?:\s+ago)?"
+_ZONE = r"(?:z|utc|gmt|[t\s_][\d:.,]+\s*(?:[ap]m|utc|gmt)?\s*[+-][\d:]+)$"
 _HOURS = {"h": 1, "d": 24, "w": 24 * 7}
 _LOOSE = (  # compiled on first use, which a hook never reaches
     r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})"
@@ -36,7 +38,7 @@ def parse_instant(text: str) -> datetime | None:
 
 
 def _parse_loosely(text: str) -> datetime:
-    match = re.fullmatch(_LOOSE, text)
+    match = len(text) <= LONGEST_TIME and re.fullmatch(_LOOSE, text)
     if not match:
         raise ValueError(text)
     year, month, day, hour, minute, second, fraction, half, offset = match.groups()
@@ -77,9 +79,9 @@ def utc_day(when: datetime) -> str:
 
 
 def parse_span(text: str) -> timedelta | None:
-    """`12h`, `7d` or `2w`."""
-    match = re.fullmatch(_SPAN, text.strip())
-    return timedelta(hours=int(match[1]) * _HOURS[match[2].lower()]) if match else None
+    """`12h`, `7d` or `2w`; also `7 days`."""
+    match = re.fullmatch(_SPAN, text.strip(), re.ASCII)
+    return timedelta(hours=int(match[1]) * _HOURS[match[2][0].lower()]) if match else None
 
 
 class Window(NamedTuple):
@@ -95,7 +97,7 @@ class Window(NamedTuple):
 
 
 def parse_window(since: str = "30d", end: datetime | None = None) -> Window:
-    """The window for `--since` and `--now`. A bare date starts at the local midnight.
+    """The window for `--since` and `--now`. A date or a time without a zone is local.
 
     Raises ValueError with a sentence for the user.
     """
@@ -104,18 +106,27 @@ def parse_window(since: str = "30d", end: datetime | None = None) -> Window:
     if text == "all":
         return Window(None, None, present, "all time")
     if (span := parse_span(text)) is not None:
-        count = int(text[:-1])
-        unit = {"h": "hour", "d": "day", "w": "week"}[text[-1]]
+        letter = next(filter(str.isalpha, text))
+        count = span // timedelta(hours=_HOURS[letter])
+        unit = {"h": "hour", "d": "day", "w": "week"}[letter]
         label = f"last {unit}" if count == 1 else f"last {count} {unit}s"
         reaches_before_1970 = span.total_seconds() > present.timestamp()
         return Window(None if reaches_before_1970 else present - span, present, present, label)
-    start = parse_instant(since)
+    start = parse_instant(since) or _midnight(since)
     if start is None or start.year < 1971:
         raise ValueError(
             f"{since!r} is not a time. Use 12h, 7d, 2w, a date like 2026-03-31, or all."
         )
-    if ":" not in since:
+    if start.year < 9999 and not re.search(_ZONE, text):
         start = start.replace(tzinfo=None).astimezone(UTC)
     if start > present:
         raise ValueError(f"{since!r} is after the end of the window, {rfc3339(present)}.")
     return Window(start, present, present, f"since {local_day(start).isoformat()}")
+
+
+def _midnight(text: str) -> datetime | None:
+    """Of a day such as `31 March 2026`."""
+    from skillback.common.days import parse_day
+
+    day = None if ":" in text else parse_day(text)
+    return parse_instant(day) if day else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +9,7 @@ from skillback.common.config_table import SETTINGS, Setting
 from skillback.common.errors import SkillbackError
 from skillback.common.files import cannot_read, read_text
 from skillback.common.text import listing, nearest, one_line, shorten
+from skillback.common.toml import parse_toml
 
 _MAX_BYTES = 2**20
 _KINDS: dict[type, str] = {
@@ -21,11 +21,11 @@ _KINDS: dict[type, str] = {
 
 def read_toml(path: str, way_out: str = "") -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, _MAX_BYTES))
+        return parse_toml(read_text(path, _MAX_BYTES))
     except OSError as error:
         raise cannot_read(path, error) from error
-    except (ValueError, RecursionError) as error:
-        raise SkillbackError(f"{path}: not valid TOML: {error}.", way_out) from error
+    except ValueError as error:
+        raise SkillbackError(f"{path}: {error}.", way_out) from error
 
 
 def read_settings(path: str) -> tuple[dict[str, Any], list[str]]:

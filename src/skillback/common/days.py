@@ -6,7 +6,7 @@ import re
 from datetime import date
 from functools import lru_cache
 
-from skillback.common.clock import parse_instant
+from skillback.common.clock import LONGEST_TIME, parse_instant
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TIME_OF_DAY = r"[Tt\s_,]+\d{1,2}:\d\d.*"
@@ -18,7 +18,7 @@ def parse_day(text: str) -> str | None:
     try:
         return date.fromisoformat(text).isoformat()
     except ValueError:
-        return _parse_retyped(text)
+        return _parse_retyped(text) if len(text.strip()) <= LONGEST_TIME else None
 
 
 def _parse_retyped(text: str) -> str | None:

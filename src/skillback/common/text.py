@@ -25,6 +25,15 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def composed(text: str) -> str:
+    """Accents joined to their letters, as people type them. macOS may store them apart."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 

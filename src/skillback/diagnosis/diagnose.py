@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from skillback.common.clock import instant
 from skillback.common.errors import SkillbackError
 from skillback.common.skill_names import own_name
-from skillback.common.text import nearest
+from skillback.common.text import composed, nearest
+from skillback.common.unread import collecting_unread, warn_of_unread
 from skillback.diagnosis.findings import findings_and_leads
 from skillback.diagnosis.history import History, load
 from skillback.diagnosis.pushback import Pushback, all_pushback
@@ -55,13 +56,13 @@ class Diagnosis:
 
     def skills_named(self, name: str) -> list[SkillHealth]:
         """The skills with this name, label or path, the most used first. Never empty."""
-        wanted = name.strip().lower()
+        wanted = _folded(name.strip())
         path = os.path.realpath(os.path.expanduser(name)) if "/" in name or os.sep in name else None
         tests = (
-            lambda h: wanted in (h.name.lower(), h.label.lower()),
+            lambda h: wanted in (_folded(h.name), _folded(h.label)),
             lambda h: path is not None and path in (h.skill.folder, h.skill.file),
-            lambda h: wanted.lstrip("/$") in (n.lower() for n in (h.name, *h.skill.names.values())),
-            lambda h: wanted.lstrip("/$") == own_name(h.name).lower(),
+            lambda h: wanted.lstrip("/$") in map(_folded, (h.name, *h.skill.names.values())),
+            lambda h: wanted.lstrip("/$") == _folded(own_name(h.name)),
         )
         for test in tests:
             if found := list(filter(test, self.skills)):
@@ -74,6 +75,10 @@ class Diagnosis:
             if guess
             else "`skillback report --since all` lists the skills that are known.",
         )
+
+
+def _folded(name: str) -> str:
+    return composed(name).lower()
 
 
 def update_index(
@@ -94,8 +99,10 @@ def diagnose(
         scan(index, scope.home, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn)
         return load(index, scope)
 
-    history = read_index(scope.index_path, scan_and_load, warn)
-    everything = findings_and_leads(history)
+    with collecting_unread() as unread:
+        history = read_index(scope.index_path, scan_and_load, warn)
+        everything = findings_and_leads(history)
+    warn_of_unread(unread, scope.home, warn)
     findings = [finding for finding in everything if not finding.is_lead]
     leads = [finding for finding in everything if finding.is_lead]
     uses = list(history.uses.values())

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import stat
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import chain, islice
@@ -16,18 +17,27 @@ import msgspec
 
 from skillback.common.clock import parse_instant
 from skillback.common.files import decode as decode_text
-from skillback.common.files import read_bytes, wide_encoding
+from skillback.common.files import wide_encoding
+from skillback.hosts.oversized import LONG_BYTES, PIECE_BYTES, abridged, pieces_of
 from skillback.hosts.protocol import ReadLog
 
 MAX_LINE_BYTES = 48 * 2**20
 MAX_DOCUMENT_BYTES = 512 * 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
+# Once long texts are cut to their ends. These two keep a process under 200 MB.
+_MAX_ABRIDGED_LINE = 16 * 2**20
+_MAX_ABRIDGED_DOCUMENT = 96 * 2**20
+_MAX_UNPACKED_RATIO = 1000
+_MAX_BAD_LINES = 10_000
+_TOO_LONG = b"too long\n"  # stands for such a line
 
 _BLOCK_BYTES = 512 * 2**10
 NOT_DECODED = (ValueError, RecursionError, msgspec.MsgspecError)
 _MAX_REPAIRS = 50
+_MAX_SALVAGED_BYTES = 6 * 2**20  # a repair takes up to twenty times the line's size
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _RECORD_START = re.compile(r'(?<![:,\[\\ ])\{"')
+_BEGUN = re.compile(rb"[\0\s\xef\xbb\xbf]*\{")
 _PATH_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
 
 _DECODERS: dict[type, msgspec.json.Decoder[Any]] = {}
@@ -59,6 +69,13 @@ def read_batches(path: str, shape: type[T], log: ReadLog) -> Iterator[list[T]]:
                 lines_before += sum(bytes(earlier).count(b"\n") for earlier in skipped)
                 counted = position
                 log.bad_lines += [lines_before + number for number in bad_lines]
+            if block == _TOO_LONG:
+                log.note(
+                    f"the limit for a line is {MAX_LINE_BYTES // 2**20} MiB, or"
+                    f" {_MAX_ABRIDGED_LINE // 2**20} MiB without its long texts"
+                )
+            if len(log.bad_lines) > max(_MAX_BAD_LINES, log.records):
+                raise OSError(0, f"over {_MAX_BAD_LINES:,} of its lines are not JSON") from None
         log.records += len(records)
         yield records
 
@@ -73,13 +90,26 @@ def decode_leniently(data: str | bytes | msgspec.Raw, shape: type[T]) -> T:
         return records[0] if records else shape()
 
 
+def decode_stored(data: bytes, shape: type[T]) -> T:
+    """As `decode_leniently`, for a value from a database, which may be as long as a line."""
+    return decode_leniently(_fitted(data), shape)
+
+
 def read_document(path: str, shape: type[T]) -> T:
     """A file that is one JSON object, as a `shape`. Raises OSError."""
-    data = read_bytes(path, MAX_DOCUMENT_BYTES)
+    if (size := os.stat(path).st_size) > MAX_DOCUMENT_BYTES:
+        raise OSError(0, f"larger than {MAX_DOCUMENT_BYTES // 2**20} MiB")
+    pieces = _chunks(path, PIECE_BYTES)
+    pieces = chain([next(pieces, b"").removeprefix(BOM_UTF8)], pieces)
+    data = abridged(pieces, _MAX_ABRIDGED_DOCUMENT) if size > LONG_BYTES else b"".join(pieces)
+    if data is None:
+        raise OSError(
+            0, f"larger than {_MAX_ABRIDGED_DOCUMENT // 2**20} MiB without its long texts"
+        )
     try:
-        return msgspec.json.decode(data, type=shape)
+        return _decoder(shape).decode(data)
     except NOT_DECODED:
-        records, is_whole = _salvage(decode_text(data).encode(), shape)
+        records, is_whole = _salvage(data, shape)
     if not records or not is_whole:
         raise OSError(0, "not a whole JSON object")
     return records[0]
@@ -102,16 +132,21 @@ def _decoder(shape: type[T]) -> msgspec.json.Decoder[T]:
 
 def _blocks(path: str) -> Iterator[bytes | memoryview]:
     """The file as runs of whole lines, which decode faster than single ones."""
+    return _whole_lines(_chunks(path, _BLOCK_BYTES))
+
+
+def _chunks(path: str, size: int) -> Iterator[bytes]:
+    """The file unpacked, and in UTF-8 if it is in UTF-16."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         os.listdir(path)  # raises, with the reason
         raise OSError(0, "not a regular file")
     with io.FileIO(path) as raw:
-        file = io.BufferedReader(_Unpacked(raw) if path.endswith(".zst") else raw)
+        file = io.BufferedReader(_Unpacked(raw) if path.lower().endswith(".zst") else raw)
         if encoding := wide_encoding(file.peek(4)[:4]):
             text = io.TextIOWrapper(file, encoding, "replace")
-            yield from _whole_lines(iter(lambda: text.read(_BLOCK_BYTES).encode(), b""))
+            yield from iter(lambda: text.read(size).encode(), b"")
         else:
-            yield from _whole_lines(iter(lambda: file.read(_BLOCK_BYTES), b""))
+            yield from iter(lambda: file.read(size), b"")
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes | memoryview]:
@@ -126,7 +161,7 @@ def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes | memoryview]:
             pieces.append(chunk[:start])
             is_whole = pieces[-1].endswith(b"\n")
             if size > MAX_LINE_BYTES:
-                pieces = [b"too long\n" if is_whole else b""]
+                pieces = [_TOO_LONG]
             if not is_whole:
                 continue
             yield _emptied(pieces)
@@ -143,20 +178,29 @@ def _emptied(pieces: list[bytes]) -> bytes:
     """The pieces as one, so that a long line is held once while it is decoded."""
     line = b"".join(pieces)
     pieces.clear()
-    return line
+    return _fitted(line)
+
+
+def _fitted(line: bytes) -> bytes:
+    if len(line) <= LONG_BYTES:
+        return line
+    return abridged(pieces_of(line.removeprefix(BOM_UTF8)), _MAX_ABRIDGED_LINE) or _TOO_LONG
 
 
 def _line_by_line(block: bytes, shape: type[T]) -> tuple[list[T], list[int]]:
     """The records of a block, and the 1-based lines of it that are damaged."""
     records: list[T] = []
     bad_lines: list[int] = []
+    if b"\n" not in block:
+        block = block.replace(b"\r", b"\n")
     for number, line in enumerate(io.BytesIO(block), 1):
         try:
             records.append(_decoder(shape).decode(line))
         except NOT_DECODED:
             saved, is_whole = _salvage(line, shape)
             records += saved
-            if not is_whole and line.endswith(b"\n"):
+            is_being_written = not line.endswith(b"\n") and _BEGUN.match(line)
+            if not is_whole and not is_being_written:
                 bad_lines.append(number)
     return records, bad_lines
 
@@ -168,6 +212,8 @@ class _Unpacked(io.RawIOBase):
         import zstandard
 
         self._error = zstandard.ZstdError
+        plausible = os.fstat(packed.fileno()).st_size * _MAX_UNPACKED_RATIO
+        self._limit = min(max(plausible, MAX_LINE_BYTES), MAX_UNPACKED_BYTES)
         self._stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
 
     def readable(self) -> bool:
@@ -180,8 +226,9 @@ class _Unpacked(io.RawIOBase):
             raise OSError(0, "not valid zstd data") from error
         if not self._stream.tell():
             raise OSError(0, "the zstd data is empty or cut short")
-        if self._stream.tell() > MAX_UNPACKED_BYTES:
-            raise OSError(0, f"unpacks to more than {MAX_UNPACKED_BYTES // 2**30} GiB")
+        if self._stream.tell() > self._limit:
+            most = f"{_MAX_UNPACKED_RATIO:,} times its size, or {MAX_UNPACKED_BYTES // 2**30} GiB"
+            raise OSError(0, f"unpacks to more than {most}")
         return size
 
 
@@ -191,7 +238,9 @@ def _salvage(line: bytes, shape: type[T]) -> tuple[list[T], bool]:
     Seen in real files: two records run together, a record cut off by the next, runs of NUL,
     and lone surrogates, which `json` accepts and msgspec does not.
     """
-    text = line.decode("utf-8", "replace").replace("\0", "").strip("\ufeff \t\r\n")
+    if len(line := line.replace(b"\0", b"")) > _MAX_SALVAGED_BYTES:
+        return [], False
+    text = decode_text(line).strip("\ufeff \t\r\n")
     parse = json.JSONDecoder(strict=False).raw_decode
     records: list[T] = []
     position, is_whole = 0, True

@@ -6,9 +6,8 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from skillback.common.files import read_text
 from skillback.common.home import Home, slashed
-from skillback.hosts.plugins import mapping, read_object
+from skillback.hosts.plugins import mapping, read_object, read_section
 
 _CACHE = re.compile(r"(.*?/plugins)/cache/([^/]+)/([^/]+)/([^/]+)(?=/|$)")
 _COPY = re.compile(r"(.*?)/installed-plugins/([^/]+)/([^/]+)(?=/|$)")
@@ -72,7 +71,7 @@ def _with_claude_records(install: PluginInstall, plugins: str, home: Home) -> Pl
     known = read_object(os.path.join(plugins, "known_marketplaces.json"))
     market = mapping(known.get(install.marketplace))
     location = text(market.get("installLocation"))
-    installed = mapping(read_object(os.path.join(plugins, "installed_plugins.json")).get("plugins"))
+    installed = read_section(os.path.join(plugins, "installed_plugins.json"), "plugins")
     listed = installed.get(f"{install.plugin}@{install.marketplace}")
     records = [mapping(record) for record in (listed if isinstance(listed, list) else [listed])]
     same_version = [
@@ -98,12 +97,7 @@ def _with_claude_records(install: PluginInstall, plugins: str, home: Home) -> Pl
 
 
 def _with_codex_records(install: PluginInstall, config: str) -> PluginInstall:
-    import tomllib
-
-    try:
-        markets = mapping(tomllib.loads(read_text(config)).get("marketplaces"))
-    except (OSError, ValueError, RecursionError):
-        return install
+    markets = mapping(read_object(config).get("marketplaces"))
     market = mapping(markets.get(install.marketplace))
     source = text(market.get("source"))
     if market.get("source_type") != "git":

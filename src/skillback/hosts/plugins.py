@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterator
 from typing import Any
 
 from skillback.common import jsonc
+from skillback.common.errors import reason
 from skillback.common.files import read_text
+from skillback.common.toml import parse_toml
+from skillback.common.unread import collecting_unread, note_unread
+from skillback.hosts.protocol import ReadLog
 
+_MAX_BYTES = 8 * 2**20
+_WRITTEN_BY_PEOPLE = ("settings", "opencode", "hooks")  # who may leave one empty
 _MANIFEST_FOLDERS = (
     ".claude-plugin",
     ".codex-plugin",
@@ -19,11 +26,49 @@ _MANIFEST_FOLDERS = (
 
 
 def read_object(path: str) -> dict[str, Any]:
-    """A host's own JSON file. If it is broken the host ignores it too, so it reads as empty."""
+    """A host's own JSON or TOML file. A broken one reads as empty, and is noted as unread."""
     try:
-        return mapping(jsonc.parse_leniently(read_text(path)))
-    except (OSError, ValueError, RecursionError):
-        return {}
+        return _parsed(path, read_text(path, _MAX_BYTES))
+    except OSError as error:
+        if os.path.lexists(path):
+            note_unread(path, reason(error))
+    except json.JSONDecodeError as error:
+        note_unread(path, f"not valid JSON at line {error.lineno}")
+    except RecursionError:
+        note_unread(path, "nested too deeply")
+    except ValueError as error:
+        if os.path.lexists(path):  # a recorded path may hold a NUL
+            note_unread(path, str(error))
+    return {}
+
+
+def read_section(path: str, key: str) -> dict[str, Any]:
+    """The object under `key`, in a file that is there only to hold it."""
+    whole = read_object(path)
+    if whole and not isinstance(whole.get(key), dict):
+        note_unread(path, f'it has no "{key}" object')
+    return mapping(whole.get(key))
+
+
+def read_beside(path: str, log: ReadLog) -> dict[str, Any]:
+    """A file that a transcript needs. If it is broken, that is told with the transcript."""
+    with collecting_unread() as unread:
+        found = read_object(path)
+    if unread:
+        log.went_without(path, unread[path])
+    return found
+
+
+def _parsed(path: str, text: str) -> dict[str, Any]:
+    if path.endswith(".toml"):
+        return parse_toml(text)
+    if not text.strip():
+        if os.path.basename(path).startswith(_WRITTEN_BY_PEOPLE):
+            return {}
+        raise ValueError("the file is empty")
+    if not isinstance(value := jsonc.parse_leniently(text), dict):
+        raise ValueError("not a JSON object")
+    return value
 
 
 def mapping(value: object) -> dict[str, Any]:

@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
+from skillback.common.unread import note_unread
+
 if TYPE_CHECKING:
     from skillback.common.home import Home
     from skillback.model.events import Event
@@ -46,6 +48,17 @@ class ReadLog:
         self.recognised = 0
         self.bad_lines: list[int] = []
         self.created: float | None = None  # when the transcript began, if copies are older
+        self.notes: list[str] = []  # why, where the number of a line does not say it
+        self.lacks_a_file = False
+
+    def note(self, why: str) -> None:
+        if why not in self.notes:
+            self.notes.append(why)
+
+    def went_without(self, path: str, cause: str) -> None:
+        """A file beside the transcript, such as the one that names its project, is broken."""
+        self.lacks_a_file = True
+        self.note(f"read without {os.path.basename(path)}: {cause}")
 
 
 class Host(Protocol):
@@ -92,13 +105,19 @@ def names_in(folder: str, *, or_none: bool = False) -> list[str]:
     try:
         return sorted(os.listdir(folder))
     except OSError as error:
-        if isinstance(error, PermissionError) and not or_none:
-            raise
+        if isinstance(error, PermissionError):
+            if not or_none:
+                raise
+            note_unread(folder, "permission denied")
         return []
 
 
+def without_ending(name: str, ending: str) -> str:
+    return name[: -len(ending)] if name.lower().endswith(ending) else name
+
+
 def files_under(folder: str, endings: tuple[str, ...], depth: int) -> Iterator[str]:
-    """Files with these endings, in name order, at most `depth` folders down.
+    """Files with these endings in any letter case, in name order, at most `depth` folders down.
 
     A folder that cannot be listed is given as if it were a file, so that reading it names it.
     """
@@ -111,7 +130,7 @@ def files_under(folder: str, endings: tuple[str, ...], depth: int) -> Iterator[s
     except OSError:
         return
     for entry in entries:
-        if entry.name.endswith(endings):
+        if entry.name.lower().endswith(endings):
             yield entry.path
         elif depth and os.path.isdir(entry):
             yield from files_under(entry.path, endings, depth - 1)

@@ -42,10 +42,13 @@ def _read(source: Source, catalog: Catalog) -> Reading | None:
 
         problem = f"read only in part, because of a bug in skillback; see {log_crash(error)}"
         complete = False
+    if log.lacks_a_file:
+        source = source._replace(stamp="")  # mending that file does not change this one
     if log.bad_lines and not problem:
         lines = ", ".join(map(str, log.bad_lines[:_LINES_NAMED]))
         more = ", …" if len(log.bad_lines) > _LINES_NAMED else ""
         problem = f"{count(len(log.bad_lines), 'unreadable line')} skipped (line {lines}{more})"
+    problem = "; ".join(filter(None, [problem, *log.notes]))
     started = min((session.started for session in facts.sessions), default=0.0)
     return Reading(
         source=source,

@@ -14,6 +14,7 @@ from skillback.common.files import is_inside
 from skillback.common.folders import project_root
 from skillback.common.home import Home
 from skillback.common.skill_names import is_our_own
+from skillback.common.unread import collecting_unread, warn_of_unread
 from skillback.features.adapt import workspace
 from skillback.features.adapt.manifests import globs_in, is_folder_name, read_manifest
 from skillback.features.adapt.shelf import Shelf
@@ -66,7 +67,9 @@ def gather(
     With a `host`, only what its model can load counts as installed.
     """
     library, catalog = Library(project_root(folder)), Catalog(Home())
-    installed = catalog.installed([os.path.abspath(folder)], [host] if host else ())
+    with collecting_unread() as unread:
+        installed = catalog.installed([os.path.abspath(folder)], [host] if host else ())
+    warn_of_unread(unread, catalog.home, warn)
     if only is not None:
         _add_library(library, only, catalog, warn)
         names = {name for skill in installed for name in skill.names.values()}
@@ -113,8 +116,10 @@ def _add_library(library: Library, path: str, catalog: Catalog, warn: Warn) -> N
     folder = path if is_folder else os.path.dirname(path)
     library.watched += [folder, os.path.join(folder, _MANIFEST)]
     if is_folder:
-        for found in skill_folders(SkillRoot(folder, "user", nested=True), catalog.home):
-            _add_source(library, found, folder, catalog, warn)
+        with collecting_unread() as unread:
+            for found in skill_folders(SkillRoot(folder, "user", nested=True), catalog.home):
+                _add_source(library, found, folder, catalog, warn)
+        warn_of_unread(unread, catalog.home, warn)
     manifest = os.path.join(folder, _MANIFEST) if is_folder else path
     _add_manifest(library, manifest, catalog, warn, may_be_foreign=False)
 

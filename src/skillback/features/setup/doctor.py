@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from skillback.common import config
+from skillback.catalog.catalog import Catalog
+from skillback.catalog.provenance import provenance_of
+from skillback.common import config, unread
 from skillback.common.clock import instant, now, parse_window
 from skillback.common.errors import SkillbackError
 from skillback.common.folders import project_root
@@ -76,6 +78,7 @@ def examine(home: Home, folder: str, progress: Progress | None = None) -> Checku
     checkup = Checkup([_status(host, home) for host in all_hosts()], scope.index_path)
     _check_config(checkup, folder)
     _check_index(checkup, scope, progress)
+    _check_skill_files(checkup, home, folder)
     if not any(status.present for status in checkup.hosts):
         way_out = (
             "Run your agent once. For another home, such as WSL's or a backup, add --home DIR."
@@ -150,6 +153,17 @@ def _check_index(checkup: Checkup, scope: Scope, progress: Progress | None) -> N
             is_taken = source.path in status.skipped
             status.skipped[f"{source.path} ({source.key})" if is_taken else source.path] = why
         status.read = status.found - len(status.skipped)
+
+
+def _check_skill_files(checkup: Checkup, home: Home, folder: str) -> None:
+    with unread.collecting_unread() as causes:
+        skills = Catalog(home).installed([os.path.abspath(folder)] if home.is_own else [])
+        for skill in skills:
+            provenance_of(skill, home)
+    for path, cause in sorted(causes.items()):
+        checkup.problems.append(Problem(unread.unread_message(path, cause), unread.WAY_OUT))
+    for skill in (skill for skill in skills if skill.problem):
+        checkup.problems.append(Problem(f"{skill.file}: {skill.problem}.", "Edit the file."))
 
 
 def _check_transcripts(checkup: Checkup, status: HostStatus) -> None:

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 
 from skillback.common.home import Home, slashed
 from skillback.hosts.claude_code import FOLDER
-from skillback.hosts.plugins import mapping, marketplace_entry, read_object, skill_folders
+from skillback.hosts.plugins import (
+    mapping,
+    marketplace_entry,
+    read_object,
+    read_section,
+    skill_folders,
+)
 from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under
 
 if TYPE_CHECKING:
@@ -55,7 +61,7 @@ def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
 def _plugin_roots(home: Home) -> Iterator[SkillRoot]:
     """Installed plugins only: the cache also keeps old versions and uninstalled ones."""
     folder = os.path.join(root(home), "plugins")
-    installed = mapping(read_object(os.path.join(folder, "installed_plugins.json")).get("plugins"))
+    installed = read_section(os.path.join(folder, "installed_plugins.json"), "plugins")
     markets = read_object(os.path.join(folder, "known_marketplaces.json"))
     enabled = mapping(read_object(os.path.join(root(home), "settings.json")).get("enabledPlugins"))
     for full_name, installs in installed.items():

@@ -5,13 +5,20 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from skillback.common.files import read_text
 from skillback.common.home import Home
 from skillback.hosts.codex import FOLDER
-from skillback.hosts.plugins import mapping, skill_folders
-from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under
+from skillback.hosts.plugins import mapping, read_object, skill_folders
+from skillback.hosts.protocol import (
+    ReadLog,
+    SkillRoot,
+    Source,
+    file_source,
+    files_under,
+    names_in,
+    without_ending,
+)
 
 if TYPE_CHECKING:
     from skillback.model.events import Event
@@ -33,7 +40,7 @@ def sources(home: Home) -> Iterator[Source]:
     for folder in transcript_folders(home):
         # In name order, a plain file comes before its compressed twin and wins.
         for path in files_under(folder, (".jsonl", ".jsonl.zst"), depth=4):
-            found.setdefault(os.path.basename(path).removesuffix(".zst"), path)
+            found.setdefault(without_ending(os.path.basename(path), ".zst"), path)
     return (file_source(NAME, key, path) for key, path in found.items())
 
 
@@ -61,21 +68,14 @@ def _plugin_roots(codex: str) -> Iterator[SkillRoot]:
     cache = os.path.join(codex, "plugins", "cache")
     if not os.path.isdir(cache):
         return
-    for full_name, settings in mapping(_config(codex).get("plugins")).items():
+    config = read_object(os.path.join(codex, "config.toml"))
+    for full_name, settings in mapping(config.get("plugins")).items():
         plugin, _, market = full_name.partition("@")
         folder = os.path.join(cache, market, plugin)
         if mapping(settings).get("enabled") is False or not os.path.isdir(folder):
             continue
-        versions = sorted(os.listdir(folder), key=lambda v: [*map(int, re.findall(r"\d+", v))])
+        versions = names_in(folder, or_none=True)
+        versions.sort(key=lambda v: [*map(int, re.findall(r"\d+", v))])
         for version in versions[-1:]:
             for skills in skill_folders(os.path.join(folder, version), {}):
                 yield SkillRoot(skills, "plugin", plugin, f"{plugin}:", nested=True)
-
-
-def _config(codex: str) -> dict[str, Any]:
-    import tomllib
-
-    try:
-        return tomllib.loads(read_text(os.path.join(codex, "config.toml")))
-    except (OSError, tomllib.TOMLDecodeError):
-        return {}

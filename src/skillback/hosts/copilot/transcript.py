@@ -245,7 +245,7 @@ def _filled(load: Load, context: re.Match[str]) -> Load:
 def _workspace_folder(transcript: str) -> str:
     """Older transcripts do not name their folder."""
     with suppress(OSError):
-        text = read_text(os.path.join(os.path.dirname(transcript), "workspace.yaml"))
+        text = read_text(os.path.join(os.path.dirname(transcript), "workspace.yaml"), 2**20)
         if found := re.search(r"^cwd: (.+)", text, re.MULTILINE):
             return found[1].strip("'\" ")
     return ""

@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING
 from skillback.common.home import Home, slashed
 from skillback.hosts.cursor.calls import SKILL_FOLDERS
 from skillback.hosts.journal_sources import with_journals
-from skillback.hosts.protocol import ReadLog, SkillRoot, Source, files_under, names_in
+from skillback.hosts.protocol import (
+    ReadLog,
+    SkillRoot,
+    Source,
+    files_under,
+    names_in,
+    without_ending,
+)
 
 if TYPE_CHECKING:
     from skillback.model.events import Event
@@ -34,7 +41,7 @@ def sources(home: Home) -> Iterator[Source]:
         folder = os.path.join(projects, project, "agent-transcripts")
         # In name order, `ID/ID.jsonl` comes before the older `ID.jsonl` and wins.
         for path in files_under(folder, (".jsonl",), depth=2):
-            parts = slashed(path[len(folder) + 1 :]).removesuffix(".jsonl").split("/")
+            parts = without_ending(slashed(path[len(folder) + 1 :]), ".jsonl").split("/")
             key = f"{parts[0]}/{parts[-1]}" if "subagents" in parts else parts[-1]
             found.setdefault(key or project, path)
     return with_journals(NAME, home, found)

@@ -10,11 +10,13 @@ from hashlib import sha256
 from skillback.common.errors import SkillbackError
 from skillback.common.files import read_text
 from skillback.common.jsonl import read_json
-from skillback.hosts.plugins import mapping, read_object
+from skillback.hosts.plugins import mapping, read_beside
+from skillback.hosts.protocol import ReadLog
 
 
 class Project:
-    def __init__(self, transcript: str) -> None:
+    def __init__(self, transcript: str, log: ReadLog) -> None:
+        self._log = log
         chats = os.path.dirname(transcript)
         self.parent_session = ""
         if os.path.basename(chats) != "chats":
@@ -23,10 +25,10 @@ class Project:
 
     def path(self, path_hash: str) -> str:
         with suppress(OSError):
-            if marked := read_text(os.path.join(self._folder, ".project_root")).strip():
+            if marked := read_text(os.path.join(self._folder, ".project_root"), 2**16).strip():
                 return marked
         temporary, name = os.path.split(self._folder)
-        registry = read_object(os.path.join(os.path.dirname(temporary), "projects.json"))
+        registry = read_beside(os.path.join(os.path.dirname(temporary), "projects.json"), self._log)
         for path, slug in mapping(registry.get("projects")).items():
             if slug == name or _hash(path) == path_hash:
                 return path
@@ -36,8 +38,9 @@ class Project:
     def typed_prompts(self) -> set[tuple[str, str]] | None:
         """Session and text of what was typed in the terminal interface. None without its log."""
         try:
-            entries = read_json(os.path.join(self._folder, "logs.json"))
+            entries = read_json(path := os.path.join(self._folder, "logs.json"))
         except SkillbackError:
+            self._log.went_without(path, "not readable as JSON")
             return None
         if not isinstance(entries, list):
             return None

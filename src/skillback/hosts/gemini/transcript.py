@@ -54,8 +54,8 @@ _HOOK_SECONDS_IN_DOUBT = 1
 
 
 def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
-    reader = _Reader(path)
-    if path.endswith(".json"):
+    reader = _Reader(path, log)
+    if path.lower().endswith(".json"):
         log.records += 1
         records: Iterator[Record] = iter([read_document(path, Record)])
     else:
@@ -64,9 +64,7 @@ def read_transcript(path: str, log: ReadLog) -> Iterator[Event]:
         if record.type in _MESSAGES or record.session_id or _is_edit(record):
             log.recognised += 1
             log.created = log.created or seconds(record.start_time, 0)
-            reader.take(record)
-            yield from reader.events
-            reader.events.clear()
+            yield from reader.take(record)
     reader.flush()
     yield from reader.events
 
@@ -76,11 +74,11 @@ def _is_edit(record: Record) -> bool:
 
 
 class _Reader:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, log: ReadLog) -> None:
         self.events: list[Event] = []
         self._stem = os.path.splitext(os.path.basename(path))[0]
         self._at = os.path.getmtime(path)
-        self._project = Project(path)
+        self._project = Project(path, log)
         self._path_hash = ""
         self._thread = Thread("", 0)
         self._seen: set[tuple[str, str]] = set()
@@ -94,7 +92,7 @@ class _Reader:
         self._last_prompt = ("", "")  # as shown and as sent
         self._marks_new_processes = False  # the older format does not
 
-    def take(self, record: Record) -> None:
+    def take(self, record: Record) -> Iterator[Event]:
         if not self._thread.session:
             self._start(record)
         header = record.update or record
@@ -106,12 +104,18 @@ class _Reader:
             is_rewrite = bool(self._count)
             for message in header.messages:
                 self._message(decode_leniently(message, Record))
+                yield from self._ready()  # an older file has all its messages here
             if is_rewrite:
                 self._prompts.clear()
         elif record.patch and (removed := record.patch.remove_ids):
             self._prompts = [p for p in self._prompts if p.id.partition("@")[0] in removed]
         elif record.type:
             self._message(record)
+        yield from self._ready()
+
+    def _ready(self) -> list[Event]:
+        events, self.events = self.events, []
+        return events
 
     def flush(self) -> None:
         self.events += self._loads

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from skillback.common.home import Home, slashed
 from skillback.hosts.journal_sources import with_journals
 from skillback.hosts.kiro import FOLDER
-from skillback.hosts.protocol import ReadLog, SkillRoot, Source, files_under
+from skillback.hosts.protocol import ReadLog, SkillRoot, Source, files_under, without_ending
 
 if TYPE_CHECKING:
     from skillback.model.events import Event
@@ -31,12 +31,12 @@ def sources(home: Home) -> Iterator[Source]:
     (folder,) = transcript_folders(home)
     found: dict[str, str] = {}
     for path in files_under(folder, (".jsonl",), depth=3):
-        match slashed(path[len(folder) + 1 :]).removesuffix(".jsonl").split("/"):
+        match without_ending(slashed(path[len(folder) + 1 :]), ".jsonl").split("/"):
             case ["cli", session] | [_, session, "messages"]:
                 found[session] = path
             case [_, session, "sub-executions", agent]:
                 found[f"{session}/{agent}"] = path
-            case _ if not path.endswith(".jsonl"):
+            case _ if not path.lower().endswith(".jsonl"):
                 found[os.path.basename(path)] = path  # a folder that cannot be listed
     return with_journals(NAME, home, found)
 

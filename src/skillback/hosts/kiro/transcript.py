@@ -13,7 +13,7 @@ from skillback.hosts import replay
 from skillback.hosts.dialect import fields, text, typed_skill
 from skillback.hosts.kiro.calls import loaded_skill, result_of
 from skillback.hosts.lines import read_records, seconds
-from skillback.hosts.plugins import mapping, read_object, strings
+from skillback.hosts.plugins import mapping, read_beside, strings
 from skillback.hosts.protocol import ReadLog, Source
 from skillback.model.events import (
     Call,
@@ -49,7 +49,7 @@ def read_transcript(source: Source, log: ReadLog) -> Iterator[Event]:
 
 def _events(source: Source, cwd: str, log: ReadLog) -> Iterator[Event]:
     session, _, agent = source.key.partition("/")
-    about = _about(source.path, is_subagent=bool(agent))
+    about = _about(source.path, log, is_subagent=bool(agent))
     cwd = text(about, "cwd") or next(iter(strings(about.get("workspacePaths"))), cwd)
     own_skills = os.path.join(slashed(source.path).rpartition("/sessions/")[0], "skills")
     roots = [os.path.join(cwd, ".kiro", "skills"), own_skills] if cwd else [own_skills]
@@ -81,12 +81,12 @@ def _events(source: Source, cwd: str, log: ReadLog) -> Iterator[Event]:
                 yield Interrupt()
 
 
-def _about(path: str, *, is_subagent: bool) -> dict[str, Any]:
+def _about(path: str, log: ReadLog, *, is_subagent: bool) -> dict[str, Any]:
     folder, name = os.path.split(path)
-    if name != "messages.jsonl" and not is_subagent:
-        return read_object(path.removesuffix("l"))
+    if name.lower() != "messages.jsonl" and not is_subagent:
+        return read_beside(os.path.splitext(path)[0] + ".json", log)
     folder = os.path.dirname(folder) if is_subagent else folder
-    return read_object(os.path.join(folder, "session.json"))
+    return read_beside(os.path.join(folder, "session.json"), log)
 
 
 def _as_payloads(line: _Line) -> Iterator[dict[str, Any]]:

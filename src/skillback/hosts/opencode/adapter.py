@@ -10,7 +10,15 @@ from skillback.common.files import is_inside
 from skillback.common.home import Home
 from skillback.hosts.opencode import CONFIG, DATA
 from skillback.hosts.plugins import mapping, read_object, strings
-from skillback.hosts.protocol import ReadLog, SkillRoot, Source, file_source, files_under, names_in
+from skillback.hosts.protocol import (
+    ReadLog,
+    SkillRoot,
+    Source,
+    file_source,
+    files_under,
+    names_in,
+    without_ending,
+)
 
 if TYPE_CHECKING:
     from skillback.model.events import Event
@@ -44,7 +52,7 @@ def sources(home: Home) -> Iterator[Source]:
             found.setdefault(source.key, source)
     storage = os.path.join(root(home), "storage")
     for path in files_under(os.path.join(storage, "session"), (".json",), depth=1):
-        session = os.path.basename(path).removesuffix(".json")
+        session = without_ending(os.path.basename(path), ".json")
         if session not in found:
             source = file_source(NAME, session, path)
             messages = file_source(NAME, session, os.path.join(storage, "message", session))

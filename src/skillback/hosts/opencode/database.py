@@ -16,6 +16,7 @@ from skillback.common.sqlite_files import connect_traceless
 
 _TABLES = ("session", "message", "part", "session_message")
 _BUSY_SECONDS = 3
+_MAX_ROW_BYTES = 48 * 2**20  # as for a transcript's line
 
 # A session's own time is not kept up while it runs, so its messages and parts are asked too. The
 # counts come from indexes. Calls that run side by side end in any order, within the last message.
@@ -50,6 +51,7 @@ def open_database(path: str) -> Iterator[sqlite3.Connection]:
     try:
         with closing(connect_traceless(path, _BUSY_SECONDS)) as database:
             database.text_factory = lambda data: data.decode("utf-8", "replace")
+            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_ROW_BYTES)
             database.execute("BEGIN")
             database.set_authorizer(_sessions_only)
             yield database

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
-from skillback.hosts.lines import decode_leniently, read_document
+from skillback.hosts.lines import decode_stored, read_document
 from skillback.hosts.opencode.database import open_database, session_stamps
 from skillback.hosts.opencode.records import Message, Part, Session, Times, created
 from skillback.hosts.protocol import ReadLog, files_under
@@ -26,7 +26,7 @@ class Stored(NamedTuple):
 @contextmanager
 def open_session(path: str, session_id: str, log: ReadLog) -> Iterator[Stored]:
     """Raises OSError."""
-    if path.endswith(".json"):
+    if path.lower().endswith(".json"):
         folder = os.path.dirname(path)
         session = read_document(path, Session)
         top = _top(session_id, session, lambda parent: _session_file(folder, parent))
@@ -62,14 +62,14 @@ def _session_row(database: sqlite3.Connection, session_id: str) -> Session:
 def _message_rows(
     database: sqlite3.Connection, session_id: str, log: ReadLog
 ) -> Iterator[tuple[Message, list[Part]]]:
-    messages = """SELECT id, CAST(time_created AS REAL), CAST(ifnull(data, '') AS TEXT)
+    messages = """SELECT id, CAST(time_created AS REAL), CAST(ifnull(data, '') AS BLOB)
         FROM message WHERE session_id = ? ORDER BY time_created, id"""
-    parts = "SELECT CAST(ifnull(data, '') AS TEXT) FROM part WHERE message_id = ? ORDER BY id"
+    parts = "SELECT CAST(ifnull(data, '') AS BLOB) FROM part WHERE message_id = ? ORDER BY id"
     for message_id, time, data in database.execute(messages, [session_id]):
-        message = decode_leniently(data, Message)
+        message = decode_stored(data, Message)
         message.time = message.time or Times(time)
         rows = database.execute(parts, [message_id])
-        yield message, [decode_leniently(part, Part) for (part,) in rows]
+        yield message, [decode_stored(part, Part) for (part,) in rows]
     if not log.records:
         # A table that no recorded version fills. Counting its rows makes the scan say so.
         with suppress(sqlite3.OperationalError):
@@ -102,4 +102,4 @@ def _documents(folder: str, shape: type[T]) -> Iterator[tuple[str, T]]:
             raise
         except OSError:
             document = shape()
-        yield os.path.basename(path).removesuffix(".json"), document
+        yield os.path.splitext(os.path.basename(path))[0], document
