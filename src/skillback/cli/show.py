@@ -46,7 +46,7 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
 
     \b
     Example:
-      skillback show db-migrate --patch | git apply
+      skillback show db-migrate --patch | git -C ~/.claude/skills/db-migrate apply
     """
     from skillback.features.report.details import details
 

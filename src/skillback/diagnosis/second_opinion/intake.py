@@ -96,8 +96,8 @@ def accept_findings(
     if problems:
         raise SkillbackError(
             "\n".join(problems),
-            "Nothing was kept. Say it in your own words, with no quote, name or value, and hand"
-            " the file in again.",
+            "Nothing was kept. Correct that, and hand the file in again. Each text must be in your"
+            " own words, with no quote, name or value.",
         )
     new = [review for review, _ in checked]
     with_index(diagnosis.scope.index_path, lambda index: reviews.save(index, new), warn)
