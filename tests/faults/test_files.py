@@ -81,3 +81,11 @@ def test_a_link_with_a_leftovers_name_is_not_followed(home):
     (home.project / ".skillback-00000000.tmp").symlink_to(kept.parent)
     write_atomic(home.project / "file", "")
     assert kept.exists() and os.listdir(home.project) == ["file"]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device that is always full")
+def test_output_to_a_full_disk_is_one_clear_error(home):
+    with open("/dev/full", "wb") as full:
+        run = home.start("uses", "--json", stdout=full)
+    error = run.communicate()[1].decode()
+    assert run.returncode == 1 and "cannot write the output" in error and "Exception" not in error

@@ -46,8 +46,8 @@ class Transcript:
         self._save()
 
     def empty(self):
-        # Emptied and then moved, one of Claude Code's would rightly count as gone.
-        if ".claude" not in self.path.parts:
+        # Not one that may then be moved out of recognition, or packed to an unreadable archive.
+        if not {".claude", ".codex"} & set(self.path.parts):
             self._save(cut=10**9)
 
     def rewrite_in_disguise(self):

@@ -143,7 +143,11 @@ def read_only_folders(trial):
         for path in filter(os.path.exists, modes):
             path.chmod(modes[path])
         check_refusal(trial, result, must_tell=folder == trial.root)
-        trial.check_recovery(f"{folder} was read-only")
+        said = " ".join((result.out + result.err).split())
+        if trial.write.goes_on_saying and trial.write.goes_on_saying in said and not result.code:
+            trial.check_whole(folder)
+        else:
+            trial.check_recovery(f"{folder} was read-only")
         yield "read-only"
 
 

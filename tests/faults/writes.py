@@ -33,6 +33,7 @@ class Write:
     adds: bool = False  # each run adds a record, so a kill after the write leaves room for two
     by_file: bool = False  # it adds to several files, and each for itself
     only_warns: bool = False  # it must never fail the skill that calls it
+    goes_on_saying: str = ""  # past a folder that is read-only, which may be so for good
     ignored: tuple = ()
     github: object = None
 
@@ -146,19 +147,19 @@ def traces(home):
 
 @write
 def forget_a_session(home, _):
-    return Write(["forget", "--yes", "--session", traces(home).id])
+    return Write(["forget", "--yes", "--session", traces(home).id], goes_on_saying="may still")
 
 
 @write
 def forget_a_project(home, _):
     traces(home)
-    return Write(["forget", "--yes", "--project", home.project])
+    return Write(["forget", "--yes", "--project", home.project], goes_on_saying="may still")
 
 
 @write
 def forget_all(home, _):
     traces(home)
-    return Write(["forget", "--yes", "--all"], ignored=("*.forgotten",))
+    return Write(["forget", "--yes", "--all"], goes_on_saying="may still")
 
 
 @write
@@ -297,7 +298,7 @@ def ledger_entry(home, _):
     fleet.write(fleet.register, REGISTER)
     fleet.ok("kudo", item="1")
     near_a_pages_end(home, fleet.metrics)
-    return Write(arguments("reprimand", item="1"), adds=True)
+    return Write(arguments("reprimand", item="1"), adds=True, goes_on_saying="itself was written")
 
 
 @write

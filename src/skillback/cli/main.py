@@ -89,17 +89,26 @@ def run(arguments: list[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         return 130
     except BrokenPipeError:
-        # The reader has left, as `head` does. Keep the interpreter's last flush quiet too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader has left, as `head` does
         return 0
     except SkillbackError as error:
         return _fail(str(error))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
+        try:
+            sys.stdout.flush()
+        except OSError:
+            place = "cannot write the output: "
+            _drop_output()
         return _fail(f"{place}{reason(error)}.\nCheck its permissions and free space, then retry.")
     except Exception as error:
         return _fail(_log_crash(error))
     return code if isinstance(code, int) else 0
+
+
+def _drop_output() -> None:
+    """Keeps the interpreter's last flush from failing again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _prepare_streams() -> None:

@@ -64,7 +64,12 @@ def _install(name: str, source: str, is_installed: bool, root: str, project: str
             make_folder(os.path.dirname(copy := os.path.join(draft, relative)))
             shutil.copyfile(original := os.path.join(source, relative), copy)
             os.chmod(copy, os.stat(original).st_mode & 0o755 | 0o600)
-        os.rename(draft, target)
+        try:
+            os.rename(draft, target)
+        except OSError:
+            if not os.path.lexists(target):
+                raise
+            return _install(name, source, is_installed, root, project)  # another run was quicker
     return Applied(name, COPIED, target)
 
 

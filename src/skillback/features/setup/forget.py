@@ -155,7 +155,10 @@ def _erase_in_projects(scope: Scope, choice: Choice) -> list[str]:
                 erasing.erase_sessions(learning, ids)
         except (SkillbackError, OSError) as error:
             why = error.message if isinstance(error, SkillbackError) else f"{reason(error)}."
-            kept.append(f"{learning.folder} may still hold traces: {why}")
+            kept.append(
+                f"{learning.folder} may still hold traces: {why} Once it can be written,"
+                " `skillback forget --project` erases all that is recorded there."
+            )
         if not is_whole and any(not row.session for row in read_feedback(learning)):
             kept.append(f"Feedback that names no session stays in {learning.folder}.")
         if learning.has(LESSONS):
