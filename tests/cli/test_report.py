@@ -208,3 +208,14 @@ def test_pushback_after_the_use_is_counted_and_said_to_be_late(home):
     assert home.report()["skills"][0]["pushback"] == 1
     for command in (["report"], ["show", "deploy"]):
         assert "1 came after the use had ended" in " ".join(home.run(*command).out.split())
+
+
+def test_a_skill_that_is_gone_and_was_used_before_the_window_is_pointed_to(home):
+    file = home.skill("deploy", "Deploy it.")
+    home.claude(days_ago=40).prompt("ship").load(file).say("Done.").save()
+    assert home.run("scan").code == 0
+    file.unlink()
+    refused = home.run("show", "deploy")
+    assert refused.code == 1
+    assert "was last used on" in refused.err and "Add --since all" in refused.err
+    assert home.run("show", "deploy", "--since", "all").code == 0

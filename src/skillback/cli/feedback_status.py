@@ -36,7 +36,7 @@ def print_status(status: Status, window: Window) -> None:
         for row in status.skills:
             by_advice.setdefault(row.suggestion, []).append(row.skill)
         for advice, names in by_advice.items():
-            paragraph(f"{listing(names)}: {advice}", hang="  ")
+            paragraph(f"{'Each of ' * (len(names) > 1)}{listing(names)}: {advice}", hang="  ")
     else:
         paragraph(f"No pushback on any skill, {window.label}.", style="bold")
     if status.without_a_skill:

@@ -67,6 +67,13 @@ class Diagnosis:
         for test in tests:
             if found := list(filter(test, self.skills)):
                 return found
+        for key, last in self.history.last_used.items():
+            known = self.history.skills[key].name
+            if wanted.lstrip("/$") in (_folded(known), _folded(own_name(known))):
+                raise SkillbackError(
+                    f"{known} is not installed, and was last used on {instant(last):%Y-%m-%d}.",
+                    f"That is outside the window ({self.scope.window.label}). Add --since all.",
+                )
         names = {own_name(health.name): health.name for health in self.skills}
         guess = nearest(name, [*names.values(), *names])
         raise SkillbackError(
