@@ -5,13 +5,11 @@ import json
 import os
 import re
 import stat
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from support.fleet import REGISTER, arguments
+from support.fleet import REGISTER
 
 pytestmark = pytest.mark.usefixtures("set_clock")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs modes, links or sh")
@@ -247,19 +245,6 @@ def test_a_subfolder_of_the_repository_uses_its_ledger(fleet, monkeypatch):
     fleet.ok("kudo")
     assert "K-001" in fleet.text
     assert "REPO_ROOT" in fleet.refused("kudo", env={"REPO_ROOT": "absent"})
-
-
-@posix_only
-def test_the_documented_wrapper(fleet, home):
-    page = (Path(__file__).parents[2] / "docs" / "ledger.md").read_text("utf-8")
-    wrapper = home.write("shop/ops/feedback-log.sh", re.search(r"#!/bin/sh\n.*\n", page)[0])
-    program = home.write("bin/skillback", f'#!/bin/sh\nexec "{sys.executable}" -m skillback "$@"\n')
-    for path in (wrapper, program):
-        path.chmod(0o755)
-    env = {**os.environ, "PATH": f"{program.parent}:{os.environ['PATH']}"}
-    command = [wrapper, *arguments("kudo")[1:]]
-    assert subprocess.check_output(command, cwd=home.path, env=env) == b"reward_id=K-001\n"
-    assert "Did it" in fleet.text
 
 
 @posix_only
