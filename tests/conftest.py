@@ -23,5 +23,6 @@ def home(tmp_path, monkeypatch):
     for name, value in scratch.variables.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(scratch.project)
-    time.tzset()
+    if hasattr(time, "tzset"):  # Windows has none
+        time.tzset()
     return scratch

@@ -14,6 +14,7 @@ import msgspec
 from skillback.common.clock import parse_window
 from skillback.common.errors import SkillbackError as SkillbackError
 from skillback.common.home import Home
+from skillback.common.text import one_line
 from skillback.diagnosis.diagnose import diagnose, update_index
 from skillback.diagnosis.scope import Scope
 from skillback.features.report import details, overview
@@ -103,4 +104,4 @@ def _renamed(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, SkillbackWarning, stacklevel=2)
+    warnings.warn(one_line(message), SkillbackWarning, stacklevel=2)

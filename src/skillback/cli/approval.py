@@ -118,13 +118,16 @@ def _show(draft: Draft, position: str, *, err: bool) -> None:
     for name, value in rows.items():
         if value:
             say(Styled(f"{name + ':':<11} ", "bold"), value, err=err)
-    say(Styled(rule, "dim"), "\n", draft.body, Styled(rule, "dim"), err=err)
+    output.hint(rule, err=err)
+    output.document(draft.body.removesuffix("\n"), err=err)
+    output.hint(rule, err=err)
 
 
 def _offer_token(delivery: Delivery, again: str) -> None:
     preview(delivery.drafts)
     minutes = tokens.LIFETIME.seconds // 60
-    say("\nNothing has been sent. If the user approves exactly this text, run:")
+    say()
+    say("Nothing has been sent. If the user approves exactly this text, run:")
     say(Styled(f"  {again} --approve {delivery.token}", "bold"))
     say(f"The token works once, for {minutes} minutes. Any change to the text voids it.")
 

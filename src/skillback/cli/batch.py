@@ -7,8 +7,6 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-import click
-
 from skillback.cli import output
 from skillback.common.errors import SkillbackError
 from skillback.common.files import decode, unix_newlines, wide_encoding
@@ -32,7 +30,7 @@ def answer_lines(answer: Callable[[dict[str, Any]], Answer], empty: Answer) -> N
         except SkillbackError as error:
             output.warn(f"stdin, line {number}: {error.message} {error.way_out}".rstrip())
             result = {**empty, "error": f"line {number}: {error.message}"}
-        click.echo(json.dumps(result))
+        output.print_value(result)
 
 
 def _lines() -> Iterator[str]:

@@ -16,6 +16,7 @@ from click.shell_completion import (
     ZshComplete,
 )
 
+from skillback.cli.output import exact
 from skillback.cli.registry import COMPLETION_VARIABLE
 from skillback.hosts.registry import PACKAGES
 
@@ -52,7 +53,7 @@ def answer(request: str, program: click.Command) -> None:
     """Answer the script, whose request reads like `bash_complete`."""
     with suppress(Exception):
         completer = _completer(request.removesuffix("_complete"), program)
-        click.echo(completer.complete().encode())
+        exact(completer.complete().encode() + b"\n")
 
 
 def values(kind: str, ctx: click.Context, typed: str) -> list[CompletionItem]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import click
 
+from skillback.cli.output import exact
+
 
 @click.command("completion")
 @click.argument(
@@ -24,4 +26,4 @@ def command(ctx: click.Context, shell: str) -> None:
     """
     from skillback.cli.completing import script
 
-    click.echo(script(shell, ctx.find_root().command).encode(), nl=False)
+    exact(script(shell, ctx.find_root().command).encode())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
-from skillback.cli.output import paragraph, print_json, say, warn
+from skillback.cli.output import exact, paragraph, print_json, say, warn
 from skillback.cli.scope import diagnosis_of, opened, same_scope_flags, unopened_scope_options
 from skillback.common import config
 from skillback.common.errors import SkillbackError
@@ -46,7 +46,7 @@ def command(scope: Scope, out: str | None, no_open: bool, share: bool, as_json: 
     with opened(scope) as scope:
         html = _html(scope, share)
     if path == "-":
-        click.echo(html.encode(), nl=False)
+        exact(html.encode())
         return
     write_atomic(path, html, private=not (share and out))
     if as_json:

@@ -75,7 +75,8 @@ def _show(checkup: Checkup, *, checks_hooks: bool) -> None:
         output.paragraph(f"{word}: {problem.message}", style=style, hang="  ")
         output.paragraph(problem.way_out, "  ", "dim")
     if not checkup.problems:
-        say("\nNo problems.")
+        say()
+        say("No problems.")
 
 
 def _row(host: HostStatus) -> list[str]:

@@ -80,4 +80,4 @@ def _export_logs(scope: Scope, settings: config.Config, dry_run: bool) -> None:
 
 def _print(lines: Iterable[str]) -> None:
     for line in lines:
-        click.echo(line)
+        say(line)

@@ -53,15 +53,17 @@ def carry_out(
     if as_json:
         output.print_json({"hosts": [_as_json(host, backups) for host in plans], "notes": notes})
     elif backups:
-        output.say(f"\nChanged {count(len(backups), 'file')}.")
+        output.say()
+        output.say(f"Changed {count(len(backups), 'file')}.")
         if saved := next(filter(None, backups.values()), None):
             output.say(f"Backups are in {Home().shorten(os.path.dirname(saved))}")
         output.bullets(notes)
     elif dry_run:
-        output.say("\nNothing was written.")
+        output.say()
+        output.say("Nothing was written.")
     problems = [host.problem for host in plans if host.problem]
     for problem in problems:
-        output.error(str(problem))
+        output.error(problem)
     if problems:
         raise click.exceptions.Exit(1)
 
@@ -104,7 +106,8 @@ def _show(plans: list[HostPlan], unchanged: str, terms: list[str], *, with_diff:
             for line in change.diff(shorten(change.path)):
                 output.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
     if terms:
-        output.say("\nWhat will be recorded:")
+        output.say()
+        output.say("What will be recorded:")
         output.bullets(terms)
 
 

@@ -13,7 +13,7 @@ import click
 
 from skillback.cli import ledger_views as views
 from skillback.cli import options
-from skillback.cli.output import warn
+from skillback.cli.output import document, warn
 from skillback.common import clock
 from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError
@@ -55,7 +55,7 @@ def _usage_errors_exit_1() -> Iterator[None]:
 class _Group(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args and not ctx.resilient_parsing:
-            click.echo(ctx.get_help(), err=True)
+            document(ctx.get_help(), err=True)
             ctx.exit(1)
         with _usage_errors_exit_1():
             return super().parse_args(ctx, args)

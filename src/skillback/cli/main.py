@@ -83,8 +83,8 @@ def run(arguments: list[str]) -> int:
         return error.exit_code
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
-        way_out = f"\nSee `{context.command_path} --help`." if context else ""
-        _fail(error.format_message() + way_out)
+        way_out = f"See `{context.command_path} --help`." if context else ""
+        _fail(SkillbackError(" ".join(error.format_message().split()), way_out))
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return 130
@@ -92,7 +92,7 @@ def run(arguments: list[str]) -> int:
         _drop_output()  # the reader has left, as `head` does
         return 0
     except SkillbackError as error:
-        return _fail(str(error))
+        return _fail(error)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         try:
@@ -100,7 +100,8 @@ def run(arguments: list[str]) -> int:
         except OSError:
             place = "cannot write the output: "
             _drop_output()
-        return _fail(f"{place}{reason(error)}.\nCheck its permissions and free space, then retry.")
+        way_out = "Check its permissions and free space, then retry."
+        return _fail(SkillbackError(f"{place}{reason(error)}.", way_out))
     except Exception as error:
         return _fail(_log_crash(error))
     return code if isinstance(code, int) else 0
@@ -118,17 +119,17 @@ def _prepare_streams() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
-def _fail(message: str) -> int:
+def _fail(error: SkillbackError) -> int:
     from skillback.cli import output
 
-    output.error(message)
+    output.error(error)
     return 1
 
 
-def _log_crash(error: Exception) -> str:
+def _log_crash(error: Exception) -> SkillbackError:
     from skillback.common.crashes import log_crash
 
     message = f"skillback has a bug ({type(error).__name__}: {error})."
-    if log := log_crash(error):
-        return f"{message}\nThe details are in {log}. Please attach them to a bug report."
-    return message
+    log = log_crash(error)
+    way_out = f"The details are in {log}. Please attach them to a bug report." if log else ""
+    return SkillbackError(message, way_out)

@@ -72,7 +72,8 @@ def command(
         state_key = session_state_key(state_key, Home(home), chosen)
     seen = observe(project, window, state_key=state_key, pack=pack, uses=uses, warn=output.warn)
     if isinstance(seen, NoLogs):
-        output.say(no_logs(seen, pack, window if sessions else None), err=as_json)
+        for line in no_logs(seen, pack, window if sessions else None):
+            output.say(line, err=as_json)
     elif not as_json:
         print_observation(seen, window)
     if as_json:

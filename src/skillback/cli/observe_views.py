@@ -11,20 +11,21 @@ from skillback.features.observe.run import NoLogs, Observation
 from skillback.features.observe.wording import error_rate, known_action, milliseconds
 
 
-def no_logs(seen: NoLogs, pack: str | None, searched: Window | None) -> str:
+def no_logs(seen: NoLogs, pack: str | None, searched: Window | None) -> list[str]:
     if pack is not None and seen.has_files:
         guess = nearest(pack, seen.known_packs)
-        return f"No logs for pack {pack}" + (f"\nDid you mean {guess}?" if guess else "")
+        return [f"No logs for pack {pack}", *[f"Did you mean {guess}?"] * bool(guess)]
     if searched:
-        return (
-            f"No agent logs found. No session in this project used a skill ({searched.label}).\n"
-            "Try a longer --since, or --project DIR for the sessions of another folder."
-        )
-    return (
-        "No agent logs found. They belong in grimoires/PACK/agent-logs/. To add a line:\n"
-        "  skillback log --pack PACK --skill SKILL --status success\n"
-        "To judge skills by their transcripts instead:\n  skillback observe --sessions"
-    )
+        return [
+            f"No agent logs found. No session in this project used a skill ({searched.label}).",
+            "Try a longer --since, or --project DIR for the sessions of another folder.",
+        ]
+    return [
+        "No agent logs found. They belong in grimoires/PACK/agent-logs/. To add a line:",
+        "  skillback log --pack PACK --skill SKILL --status success",
+        "To judge skills by their transcripts instead:",
+        "  skillback observe --sessions",
+    ]
 
 
 def print_observation(seen: Observation, window: Window) -> None:

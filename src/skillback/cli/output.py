@@ -1,4 +1,7 @@
-"""What every command prints with. All text passes through `printable` here, and only here."""
+"""What every command prints with. A lint rule keeps other modules from printing.
+
+No control character gets through, and a newline only where a caller prints a whole document.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,8 @@ from typing import NamedTuple
 
 import click
 
+from skillback.common.errors import SkillbackError
+from skillback.common.files import decode
 from skillback.common.text import one_line, printable
 
 SCHEMA = 1
@@ -28,17 +33,42 @@ Span = str | Styled
 
 
 def say(*spans: Span, err: bool = False) -> None:
-    """Print a line. Styles are dropped in a pipe and under NO_COLOR."""
+    """Print one line, whatever is in it. Styles are dropped in a pipe and under NO_COLOR."""
     plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
     click.echo("".join(map(_paint, spans)), err=err, color=False if plain else None)
+
+
+def document(text: str, *, err: bool = False) -> None:
+    """Print text whose lines are its content: Markdown, a draft, a help page."""
+    for line in text.split("\n"):
+        say(line, err=err)
+
+
+def exact(data: bytes) -> None:
+    """A patch or a filter's result. A pipe gets every byte; a terminal only what is text."""
+    if not sys.stdout.isatty():
+        click.echo(data, nl=False)
+        return
+    text = decode(data).replace("\r\n", "\n").removesuffix("\n")
+    document(text)
+    if printable(text) != text:
+        warn("control characters were left out here. A pipe or a file gets them.")
+
+
+def status(line: str) -> None:
+    """On stderr, a line that the next one overwrites."""
+    click.echo(f"\r{_paint(line)}\r", err=True, nl=False)
 
 
 def warn(message: str) -> None:
     say(Styled("warning: ", "yellow"), message, err=True)
 
 
-def error(message: str) -> None:
-    say(Styled("error: ", "red"), message, err=True)
+def error(problem: SkillbackError) -> None:
+    first, *rest = str(problem).split("\n")
+    say(Styled("error: ", "red"), first, err=True)
+    for line in rest:
+        say(line, err=True)
 
 
 def hint(text: str, *, err: bool = False) -> None:
@@ -68,7 +98,11 @@ def paragraph(text: str, indent: str = "", style: str = "", hang: str = "") -> N
 
 def print_json(fields: Mapping[str, object]) -> None:
     """The one object that `--json` prints. It is ASCII, so it is safe on any screen."""
-    click.echo(json.dumps({"schema": SCHEMA, **fields}, indent=2 if sys.stdout.isatty() else None))
+    print_value({"schema": SCHEMA, **fields}, indent=2 if sys.stdout.isatty() else None)
+
+
+def print_value(value: object, indent: int | None = None) -> None:
+    click.echo(json.dumps(value, indent=indent))
 
 
 def table(
@@ -129,7 +163,7 @@ def _style(span: Span) -> str:
 
 
 def _paint(span: Span) -> str:
-    text, style = printable(_text(span)), _style(span)
+    text, style = printable(_text(span)).replace("\n", " "), _style(span)
     if style == "bold":
         return click.style(text, bold=True)
     if style == "dim":

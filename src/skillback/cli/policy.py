@@ -53,4 +53,5 @@ def _print_gates(policy: Policy) -> None:
     table(("Class or action", "Gate"), [*gates["classes"].items(), *gates["actions"].items()])
     files = [Home().shorten(rules.path) for rules in (policy.user, policy.repo) if rules.exists]
     where = f"From {listing(files)}." if files else "The defaults; there is no .agents/policy.yaml."
-    say("\n", Styled(where, "dim"))
+    say()
+    say(Styled(where, "dim"))

@@ -44,8 +44,9 @@ def select(question: str, names: Sequence[str]) -> list[int]:
     """One list, one multi-selection, with nothing ticked. Returns positions."""
     numbered = [one_line(f"{number}. {name}") for number, name in enumerate(names, 1)]
     if os.name == "nt" or os.environ.get("TERM", "dumb") != "dumb":
-        return _tick(question, numbered)
-    say("\n" + "\n".join(numbered), err=True)
+        return _tick(one_line(question), numbered)
+    for line in ("", *numbered):
+        say(line, err=True)
     while True:
         try:
             return positions(ask(f"{question} Numbers, all, or [none]") or "none", len(names))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from skillback.cli import options
-from skillback.cli.output import print_json, say
+from skillback.cli.output import print_json, print_value, say
 from skillback.cli.scope import scope_options
 from skillback.common.text import count
 
@@ -81,7 +80,7 @@ def command(scope: Scope, schema: bool, receipts: tuple[str, ...], **flags: Any)
             raise click.UsageError("--schema goes alone.")
         from skillback.diagnosis.second_opinion.intake import findings_schema
 
-        click.echo(json.dumps(findings_schema(), indent=2))
+        print_value(findings_schema(), indent=2)
         return 0
     from skillback.cli.reflect_run import Request, run
 

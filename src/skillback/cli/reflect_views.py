@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillback import __version__
 from skillback.cli.findings import print_eval, print_finding
 from skillback.cli.output import hint, paragraph, say
+from skillback.common.shell_words import skill_command
 from skillback.common.text import count
 from skillback.features.reflect.documents import release, scrub_counts
 from skillback.features.reflect.review import STRICT, Review
@@ -63,7 +63,7 @@ def print_review(review: Review, scope: Scope, *, is_preview: bool) -> None:
 
 
 def _notes(review: Review, is_preview: bool) -> list[str]:
-    show = f"skillback show {shlex.quote(review.name)}"
+    show = skill_command("show", review.name)
     notes = []
     if review.edited:
         notes.append("Your copy changed after it was installed, so its lines are not quoted.")

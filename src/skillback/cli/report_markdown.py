@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from skillback.cli import report_terminal
 from skillback.cli.findings import place
-from skillback.cli.output import say
+from skillback.cli.output import document
 from skillback.common.text import (
     count,
     markdown_block,
@@ -38,14 +38,14 @@ def print_report(diagnosis: Diagnosis) -> None:
         blocks += ["## Skills", _table(report_terminal.SKILL_COLUMNS, rows)]
     if notes := report_terminal.closing_notes(diagnosis):
         blocks.append("\n".join(f"- {markdown_sentence(note)}" for note in notes))
-    say("\n\n".join(blocks))
+    document("\n\n".join(blocks))
 
 
 def print_unused(diagnosis: Diagnosis) -> None:
     sentence = report_terminal.unused_sentence(diagnosis) or "Every installed skill was used."
-    say(f"# Unused skills\n\n{markdown_text(sentence)}")
+    document(f"# Unused skills\n\n{markdown_text(sentence)}")
     if rows := report_terminal.unused_rows(diagnosis):
-        say("\n" + _table(report_terminal.UNUSED_COLUMNS, rows))
+        document("\n" + _table(report_terminal.UNUSED_COLUMNS, rows))
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

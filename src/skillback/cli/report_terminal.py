@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
-
 from skillback.analysis.kinds import FROM_CONVERSATION, Kind
 from skillback.cli.findings import STATE_STYLES, day, late_pushback, print_finding
 from skillback.cli.output import Span, Styled, hint, paragraph, say, table, warn
 from skillback.cli.scope import same_scope_flags
-from skillback.common.text import count, listing, one_line
+from skillback.common.shell_words import skill_command
+from skillback.common.text import count, listing
 from skillback.diagnosis import summary
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.fixes import progress
@@ -40,7 +39,7 @@ def print_report(diagnosis: Diagnosis) -> None:
         print_finding(finding, scope, name=label, quotes=finding.basis.cause.kind in _NEEDS_A_QUOTE)
         if note := progress(finding):
             paragraph(note, "  ")
-        hint(f"  More: skillback show {one_line(shlex.quote(label))}{flags}")
+        hint(f"  More: {skill_command('show', label, flags)}")
     if rest := current[_FINDINGS_SHOWN:]:
         say()
         paragraph(

@@ -109,7 +109,7 @@ def diagnosis_of(scope: Scope) -> Diagnosis:
 
 def same_scope_flags(only: Collection[str] = (), **changed: str | None) -> str:
     """The flags to repeat in a command that we suggest, so that it sees what this one saw."""
-    import shlex
+    from skillback.common.shell_words import shell_words
 
     given: dict[str, Any] = click.get_current_context().params | changed
     given = {name: value for name, value in given.items() if name in only or not only}
@@ -120,7 +120,7 @@ def same_scope_flags(only: Collection[str] = (), **changed: str | None) -> str:
     words += [word for host in given.get("hosts", ()) for word in ("--host", host)]
     if given.get("now"):
         words += ["--now", exact_rfc3339(given["now"])]
-    return f" {shlex.join(words)}" if words else ""
+    return f" {shell_words(words)}" if words else ""
 
 
 class ProgressBar:
@@ -147,5 +147,5 @@ class ProgressBar:
 
     def _draw(self, line: str) -> None:
         if line or self._width:
-            click.echo(f"\r{line.ljust(self._width)}\r", err=True, nl=False)
+            output.status(line.ljust(self._width))
             self._width = len(line)

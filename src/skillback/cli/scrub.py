@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 import click
 
@@ -89,8 +88,6 @@ def command(
             output.print_json({"file": out, "redactions": redactions})
     elif as_json:
         output.print_json({"text": text, "redactions": redactions})
-    elif sys.stdout.isatty():
-        output.say(text.removesuffix("\n"))
     else:
         # A filter hands on all that it does not remove, line ends included.
-        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+        output.exact(text.encode("utf-8", "replace"))

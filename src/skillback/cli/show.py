@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
-import sys
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -19,8 +17,9 @@ from skillback.cli.findings import (
     print_eval,
     print_finding,
 )
-from skillback.cli.output import Styled, hint, paragraph, print_json, say, table, warn
+from skillback.cli.output import Styled, exact, hint, paragraph, print_json, say, table, warn
 from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
+from skillback.common.shell_words import skill_command
 from skillback.common.text import count, listing, one_line, shorten
 
 if TYPE_CHECKING:
@@ -77,10 +76,7 @@ def _print_patch(found: SkillDetails, scope: Scope) -> None:
     from skillback.features.report.patch import patch
 
     folder, diff = patch(found, os.getcwd())
-    if sys.stdout.isatty():
-        say(diff.decode(errors="replace").rstrip("\n"))
-    else:
-        click.echo(diff, nl=False)
+    exact(diff)
     if folder != os.path.realpath(os.getcwd()):
         where = scope.home.shorten(folder) if scope.home.is_own or scope.is_demo else folder
         say(f"Apply it in {where} with `git apply` or `patch -p1`.", err=True)
@@ -165,16 +161,16 @@ def _print_versions(found: SkillDetails, scope: Scope) -> None:
 
 
 def _print_next_steps(found: SkillDetails) -> None:
-    flags, name = same_scope_flags(), one_line(shlex.quote(found.skill.label))
+    flags, name = same_scope_flags(), found.skill.label
     current = [finding for finding in found.findings if finding.status == "open"]
     steps = []
     if any(finding.basis.edits for finding in current):
-        steps.append(f"The fix as a diff:  skillback show {name} --patch{flags}")
+        steps.append(f"The fix as a diff:  {skill_command('show', name, f' --patch{flags}')}")
     if current and "--demo" not in flags:
         where = same_scope_flags(only=["home"])
         steps.append(f"If it is wrong:  skillback dismiss {current[0].id}{where}")
     for other in found.namesakes:
-        steps.append(f"Same name, other skill:  skillback show {shlex.quote(other.label)}{flags}")
+        steps.append(f"Same name, other skill:  {skill_command('show', other.label, flags)}")
     if steps:
         say()
     for step in steps:

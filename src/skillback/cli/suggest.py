@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,7 +11,8 @@ from skillback.cli import batch, options, output
 from skillback.cli.inputs import read_input
 from skillback.cli.output import Styled, hint, paragraph, say
 from skillback.common.errors import SkillbackError
-from skillback.common.text import count, one_line
+from skillback.common.shell_words import shell_word
+from skillback.common.text import count
 
 if TYPE_CHECKING:
     from skillback.features.adapt.suggest import Suggestion
@@ -66,13 +66,17 @@ def command(
         _print_nothing(result, bool(text.strip()), library)
     refused = [each for each in result.applied if each.result == "refused"]
     for each in refused:
-        (output.error if apply else output.warn)(f"{each.name} was not copied: {each.detail}.")
+        why = f"{each.name} was not copied: {each.detail}."
+        if apply:
+            output.error(SkillbackError(why))
+        else:
+            output.warn(why)
     return int(apply and bool(refused))
 
 
 def print_proposal(item: Proposal, notes: list[str], style: str = "bold") -> None:
     notes = notes if item.installed else [*notes, "not installed"]
-    name = Styled(one_line(item.name), style)
+    name = Styled(item.name, style)
     say(f"{item.confidence:3}%  ", name, Styled(f"  ({', '.join(notes)})" * bool(notes), "dim"))
     paragraph(item.reason, " " * 6, "dim")
 
@@ -110,7 +114,7 @@ def _print(result: Suggestion, library: str | None) -> None:
     if result.focus:
         print_focus(result.focus)
     if not result.applied and not all(item.installed for item in result.proposals):
-        flag = f" --library {shlex.quote(library)}" if library else ""
+        flag = f" --library {shell_word(library)}" if library else ""
         hint(f"To install: skillback suggest --apply{flag}")
     if result.notice:
         paragraph(result.notice, style="yellow")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from typing import TYPE_CHECKING, Any
 
 from skillback.cli import approval
@@ -10,6 +9,7 @@ from skillback.cli.approval import Delivery
 from skillback.cli.findings import day
 from skillback.cli.output import Styled, hint, paragraph, print_json, say, table
 from skillback.common.clock import instant
+from skillback.common.shell_words import skill_command
 from skillback.common.text import count
 from skillback.features.triage.destination import how_to_set_one
 
@@ -50,7 +50,8 @@ def overview(batch: Batch, scope: Scope) -> None:
         if lesson.url:
             hint(f"    Already filed: {lesson.url}")
     if batch.discards:
-        say("\n", Styled("Nothing to learn from:", "bold"))
+        say()
+        say(Styled("Nothing to learn from:", "bold"))
         rows = [
             [
                 session.entry.host,
@@ -74,7 +75,8 @@ def dry_run(batch: Batch, scope: Scope, repo: str, *, as_json: bool) -> None:
     overview(batch, scope)
     approval.preview(delivery.drafts)
     _next_steps(batch, repo, is_demo=scope.is_demo)
-    say("\nThis was a dry run: nothing was written or sent.")
+    say()
+    say("This was a dry run: nothing was written or sent.")
 
 
 def completion(batch: Batch, delivery: Delivery, repo: str, *, as_json: bool) -> None:
@@ -82,7 +84,8 @@ def completion(batch: Batch, delivery: Delivery, repo: str, *, as_json: bool) ->
         print_json(_as_json(batch, delivery, repo))
         return
     if delivery.token and not delivery.drafts:
-        say("\nIf the user agrees to mark those as processed, run:")
+        say()
+        say("If the user agrees to mark those as processed, run:")
         say(Styled(f"  skillback triage --approve {delivery.token}", "bold"))
     elif delivery.token:
         paragraph(
@@ -91,7 +94,8 @@ def completion(batch: Batch, delivery: Delivery, repo: str, *, as_json: bool) ->
         )
     report = _report(batch, delivery)
     if report["sessions_processed"] or delivery.receipts or not delivery.token:
-        say("\n", Styled("lessons-triage complete:", "bold"))
+        say()
+        say(Styled("lessons-triage complete:", "bold"))
         say(
             f"  Sessions processed: {report['sessions_processed']}"
             f" (discarded by prefilter: {report['discarded_by_prefilter']})"
@@ -113,8 +117,9 @@ def _next_steps(batch: Batch, repo: str, *, is_demo: bool = False) -> None:
         )
     findings = (lesson.finding for lesson in batch.lessons if not lesson.finding.is_lead)
     for skill, source in {f.skill: f.source_repo for f in findings if f.source_repo}.items():
-        say(f"\n{skill} comes from {source}. To tell its author:")
-        say(f"  skillback reflect {shlex.quote(skill)} --send")
+        say()
+        say(f"{skill} comes from {source}. To tell its author:")
+        say(f"  {skill_command('reflect', skill, ' --send')}")
 
 
 def _report(batch: Batch, delivery: Delivery) -> dict[str, int]:

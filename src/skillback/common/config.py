@@ -100,7 +100,7 @@ def load(folder: str | None = None, warn: Warn | None = None) -> Config:
     def read(path: str) -> dict[str, Any]:
         values, problems = _read_settings(path)
         if problems:
-            raise SkillbackError("\n".join(problems), "Fix the file and run the command again.")
+            raise SkillbackError(problems, "Fix the file and run the command again.")
         return values
 
     return _merge(read, folder, warn)

@@ -9,15 +9,25 @@ if TYPE_CHECKING:
 
 
 class SkillbackError(Exception):
-    """An expected failure: `message` names the file and the cause, `way_out` what to do next."""
+    """An expected failure: `message` names the file and the cause, `way_out` what to do next.
 
-    def __init__(self, message: str, way_out: str = "") -> None:
+    Each is one line, or a list of lines. So a file's name cannot start one, or move the cursor.
+    """
+
+    def __init__(self, message: str | list[str], way_out: str | list[str] = "") -> None:
         super().__init__(message, way_out)
-        self.message = message
-        self.way_out = way_out
+        self.message = _joined(message)
+        self.way_out = _joined(way_out)
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.way_out}" if self.way_out else self.message
+
+
+def _joined(lines: str | list[str]) -> str:
+    from skillback.common.text import printable
+
+    given = [lines] if isinstance(lines, str) else lines
+    return "\n".join(printable(line).replace("\n", " ") for line in given)
 
 
 def reason(error: OSError) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 # Patterns are compiled on first use, since hooks load this module and seldom need one.
-_ESCAPE_SEQUENCE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])"
+_ESCAPE_SEQUENCE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])"
 # Controls other than tab and newline, and the marks that reorder text on screen.
 _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 _SURROGATE = r"[\ud800-\udfff]"
@@ -45,7 +45,7 @@ def markdown_text(text: str) -> str:
 
 def markdown_sentence(text: str) -> str:
     """Our sentence, with its code spans kept and everything between them escaped."""
-    parts = re.split(r"((?<!`)(`+)(?!`).+?(?<!`)\2(?!`))", " ".join(text.split()))
+    parts = re.split(r"((?<!`)(`+)(?!`).+?(?<!`)\2(?!`))", one_line(text))
     escaped = [markdown_text(f".{part}.")[1:-1] for part in parts[::3]]
     return "".join(words + span for words, span in zip(escaped, [*parts[1::3], ""], strict=True))
 

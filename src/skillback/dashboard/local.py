@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import shlex
 from typing import TYPE_CHECKING, NamedTuple
 
+from skillback.common.shell_words import skill_command
 from skillback.common.text import one_line, shorten
 from skillback.dashboard.data import NOWHERE, Card, Page, SkillRow, Step
 from skillback.dashboard.figures import Figures
@@ -87,19 +87,11 @@ def _card(diagnosis: Diagnosis, figures: Figures, finding: Finding, flags: Flags
 
 
 def _steps(diagnosis: Diagnosis, finding: Finding, label: str, flags: Flags) -> list[Step]:
-    name = shlex.quote(one_line(label))
-
-    def show(options: str) -> str:
-        is_like_a_flag = label.startswith("-")
-        return (
-            f"skillback show{options} -- {name}"
-            if is_like_a_flag
-            else f"skillback show {name}{options}"
-        )
-
-    steps = [Step("See the evidence", show(flags.scope))]
+    steps = [Step("See the evidence", skill_command("show", label, flags.scope))]
     if finding.basis.edits and not finding.is_lead:
-        steps.insert(0, Step("Get the patch", show(f" --patch{flags.scope}")))
+        steps.insert(
+            0, Step("Get the patch", skill_command("show", label, f" --patch{flags.scope}"))
+        )
     if not diagnosis.scope.is_demo:
         steps.append(Step("If it is wrong", f"skillback dismiss {finding.id}{flags.home}"))
     return steps

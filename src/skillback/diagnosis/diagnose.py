@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from skillback.common.clock import instant
 from skillback.common.errors import SkillbackError
 from skillback.common.skill_names import own_name
-from skillback.common.text import composed, nearest
+from skillback.common.text import composed, nearest, one_line
 from skillback.common.unread import collecting_unread, warn_of_unread
 from skillback.diagnosis.findings import findings_and_leads
 from skillback.diagnosis.history import History, load
@@ -85,7 +85,7 @@ class Diagnosis:
 
 
 def _folded(name: str) -> str:
-    return composed(name).lower()
+    return composed(one_line(name)).lower()  # as it is shown, and so copied
 
 
 def update_index(

@@ -93,6 +93,10 @@ def _is_new(event: HookEvent, route: str) -> bool:
 
 
 def _marked(text: str) -> str:
+    if not text.replace("\n", "").isprintable():  # a host may put it on its terminal as it is
+        from skillback.common.text import printable
+
+        text = printable(text)
     return text if text.startswith(INJECTED) else f"{INJECTED} {text}"
 
 

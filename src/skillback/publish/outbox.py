@@ -105,7 +105,7 @@ def kept(drafts: Sequence[Draft], error: SkillbackError) -> SkillbackError:
             link, has_body = prefilled_link(draft)
             rest = "" if has_body else ", and paste the body, which is too long for a link"
             lines += [f"To file it yourself, open this{rest}:", link]
-    return type(error)(error.message, "\n".join(lines))
+    return type(error)(error.message, lines)
 
 
 def drop(draft: Draft) -> None:

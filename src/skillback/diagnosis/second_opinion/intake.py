@@ -95,7 +95,7 @@ def accept_findings(
             problems.append(f"{origin}, finding {number}: {error.message}")
     if problems:
         raise SkillbackError(
-            "\n".join(problems),
+            problems,
             "Nothing was kept. Correct that, and hand the file in again. Each text must be in your"
             " own words, with no quote, name or value.",
         )

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
+from skillback.common.shell_words import skill_command
 from skillback.common.text import listing
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.strict.published import own_text, published_text
@@ -90,7 +91,7 @@ def review_of(
     if detail == TECHNICAL and provenance.distributed:
         raise SkillbackError(
             f"--detail {TECHNICAL} is for your own skills, and {subject.skill.name} was installed.",
-            f"Leave it out, or see all of it with `skillback show {subject.skill.name}`.",
+            f"Leave it out, or see all of it with `{skill_command('show', subject.skill.name)}`.",
         )
     is_for_author = provenance.distributed
     if repo and repo.lower() != (provenance.trusted_repo or "").lower():

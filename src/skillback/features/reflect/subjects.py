@@ -12,6 +12,7 @@ from skillback.common.errors import SkillbackError
 from skillback.common.files import is_inside, session_file_name
 from skillback.common.folders import project_root, skill_reflect_folder
 from skillback.common.jsonl import read_json
+from skillback.common.shell_words import skill_command
 from skillback.common.skill_names import is_excluded, is_our_own, matches
 from skillback.common.text import count, ids_matching
 from skillback.diagnosis.diagnose import Diagnosis
@@ -74,7 +75,7 @@ def refuse_excluded(name: str, config: Config) -> None:
     if is_our_own(name):
         raise SkillbackError(
             f"{name} is a skill that does the reviewing, so it is never reviewed.",
-            f"`skillback show {name}` still shows how it fares.",
+            f"`{skill_command('show', name)}` still shows how it fares.",
         )
     if matches(name, config.texts("reflect.exclude_skills")):
         raise SkillbackError(

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from skillback.common.errors import SkillbackError
 from skillback.common.files import is_inside, read_bytes, wide_encoding
 from skillback.common.home import slashed
+from skillback.common.shell_words import skill_command
 from skillback.features.report.details import SkillDetails
 from skillback.model.facts import Line
 
@@ -31,7 +32,7 @@ def patch(details: SkillDetails, cwd: str) -> Patch:
     if not edits:
         raise SkillbackError(
             f"there is no patch for {details.skill.name}: {_why_none(details)}.",
-            f"`skillback show {details.skill.name}` says what is known.",
+            f"`{skill_command('show', details.skill.name)}` says what is known.",
         )
     own = os.path.dirname(details.skill.skill.file)
     folder = os.path.realpath(cwd) if is_inside(own, cwd) else own
@@ -68,9 +69,14 @@ def _diff(path: str, folder: str, edits: dict[int, Line]) -> bytes:
             replaced = mark + words.replace("\n", newline) + ending if words else ""
             new[index : index + 1] = re.findall(r"[^\n]*\n|[^\n]+", replaced)
     name = os.fsencode(slashed(os.path.relpath(path, folder))).decode("latin-1")
-    tab = "\t" if " " in name else ""
-    lines = unified_diff(old, new, f"a/{name}{tab}", f"b/{name}{tab}")
+    lines = unified_diff(old, new, _header(f"a/{name}"), _header(f"b/{name}"))
     unfinished = "\n\\ No newline at end of file\n"
     return "".join(line if line.endswith("\n") else line + unfinished for line in lines).encode(
         "latin-1"
     )
+
+
+def _header(name: str) -> str:
+    """Quoted as git does, or a newline in a folder's name could start a patch of another file."""
+    escaped = re.sub(r'[\x00-\x1f\x7f"\\]', lambda sign: f"\\{ord(sign[0]):03o}", name)
+    return (name if escaped == name else f'"{escaped}"') + "\t" * (" " in name)
