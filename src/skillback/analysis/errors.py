@@ -117,7 +117,8 @@ def counts_as_failure(call: Call) -> bool:
         last.program in texts.SEARCHES or last.shape in ("git diff", "git grep")
     ):
         return True
-    return len(ran) > 1 and bool(re.search(r"(?im)^\S*(?:sh|cd|error|fatal)\S*:", call.output))
+    complaint = r"(?im)^(?>\S*?(?:sh|cd|error|fatal))\S*:"
+    return len(ran) > 1 and bool(re.search(complaint, call.output))
 
 
 def explain(call: Call) -> Problem:

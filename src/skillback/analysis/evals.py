@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import Any
 
@@ -15,6 +14,7 @@ from skillback.analysis.kinds import ABOUT_TRIGGERS, FROM_CONVERSATION, REQUIREM
 from skillback.analysis.matching import has_placeholder, literal_parts
 from skillback.analysis.shell import base_name
 from skillback.analysis.wording import proposed_fix, summary
+from skillback.common import diffs
 from skillback.common.text import shorten
 from skillback.model.facts import Cause
 
@@ -154,9 +154,7 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
 
 def _difference(documented: str, corrected: str) -> tuple[str, str]:
     old, new = ([word.strip("[]") for word in text.split()] for text in (documented, corrected))
-    changes = [
-        op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"
-    ]
+    changes = diffs.changes(old, new)
     rights = (_phrase(new, first, last) for _, _, _, first, last in changes)
     wrongs = (_phrase(old, start, end) for _, start, end, _, _ in changes)
     right, wrong = _only_in(corrected, documented, rights), _only_in(documented, corrected, wrongs)

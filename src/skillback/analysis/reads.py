@@ -14,9 +14,9 @@ from skillback.model.events import Call, Tool
 
 _READERS = frozenset({"cat", "sed", "head", "nl", "bat", "less", "more", "type", "get-content"})
 _SILENT = frozenset({"cd", "pushd", "set", "export"})
-_LINE_RANGE = re.compile(r"(\d+),(\d+|\$)p")
+_LINE_RANGE = re.compile(r"(?<!\d)(\d{1,18}),(\d{1,18}|\$)p")
 _LINE_NUMBER = re.compile(r"^ *\d+\t", re.MULTILINE)
-_CUT_BY_HOST = re.compile(r"\d+ (?:tokens|chars|characters|lines) truncated")
+_CUT_BY_HOST = re.compile(r"\d (?:tokens|chars|characters|lines) truncated")
 _OUTPUT_REDIRECT = re.compile(r"(?<![2&])>>? *([^\s&|;]+)")
 
 
@@ -94,7 +94,7 @@ def _is_partial(command: Command, output: str) -> bool:
     shown = output.rstrip("\n").count("\n") + 1
     arguments = " ".join(word.text for word in command.arguments)
     if command.program == "head":
-        limit = re.search(r"(?:-n ?|-)(\d+)", arguments)
+        limit = re.search(r"(?:-n ?|-)(\d{1,18})", arguments)
         return shown >= (int(limit[1]) if limit else 10)
     if command.program == "sed":
         lines = _LINE_RANGE.search(arguments)

@@ -17,6 +17,7 @@ from skillback.analysis.matching import Match, has_placeholder
 from skillback.analysis.shell import Command, Word, base_name, is_subcommand
 from skillback.analysis.skill_text import SkillText
 from skillback.analysis.workarounds import adds_a_subcommand, flag_alone, has_word
+from skillback.common import diffs
 from skillback.common.home import slashed
 from skillback.model.facts import Line
 from skillback.privacy.scrub import scrub_secrets
@@ -87,11 +88,7 @@ def changed_lines(text: SkillText, changes: list[Splice]) -> tuple[Line, ...]:
     """Each line that the changes touch, with what it becomes. An empty `new` removes the line."""
     after = applied(text.text, changes).split("\n")
     lines: list[Line] = []
-    for tag, start, end, first, last in SequenceMatcher(
-        None, text.lines, after, False
-    ).get_opcodes():
-        if tag == "equal":
-            continue
+    for tag, start, end, first, last in diffs.changes(text.lines, after):
         if tag == "insert":
             start, first = max(start - 1, 0), max(first - 1, 0)
         new = after[first:last]

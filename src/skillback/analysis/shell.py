@@ -12,9 +12,12 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 MAX_SCRIPT_CHARACTERS = 20_000
+_MAX_COMMANDS = 500
+_MAX_SIGNS = 2000  # the parser's time and memory grow with the square of the unmatched ones
 _MAX_WORDS = 100  # two commands are compared word against word
 
 _NEEDS_PARSER = re.compile(r"""[|&;<>()`\\"'\n#{}\[\]]""")
+_UP_TO_MAX_SIGNS = re.compile(rf"(?:[^|<>()]*+.){{{_MAX_SIGNS}}}")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'""", re.DOTALL)
 _FLAG = re.compile(r"--?[A-Za-z]")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -131,9 +134,11 @@ def parse(script: str, masked: str, offset: int = 0) -> tuple[Command, ...]:
         spans = islice(re.finditer(r"\S+", masked), _MAX_WORDS)
         words = [_word(script, *found.span(), offset) for found in spans]
         return (Command(tuple(words), _head(words)),) if words else ()
+    if len(masked) > _MAX_SIGNS and (start := _UP_TO_MAX_SIGNS.match(masked)):
+        masked = start[0]
     # One byte a character, so that the parser's offsets are the text's.
     root = _parser().parse(masked.encode("ascii", "replace")).root_node
-    return tuple(_commands_in(root, script, offset))
+    return tuple(islice(_commands_in(root, script, offset), _MAX_COMMANDS))
 
 
 @cache

@@ -6,12 +6,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from skillback.analysis.shell import MAX_SCRIPT_CHARACTERS, Command, parse
 from skillback.model.facts import Line
 
+_MOST_PLACES = 500  # that are looked at, for one word
+_LONGEST_LINE = 1000
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})[ \t]*([^`\s]*)[^`]*")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 _SHELL_LANGUAGES = frozenset(
@@ -118,7 +120,7 @@ class SkillText:
             found = self._find_commands(program) if program and program in self.text else ()
             self._commands[program] = [
                 command
-                for command in found
+                for command in islice(found, _MOST_PLACES)
                 if command.program == program
                 and not self.is_warning(command.words[0].start, command.words[-1].end)
             ]
@@ -129,7 +131,7 @@ class SkillText:
         if not word or word not in self.text:
             return []
         pattern = rf"(?<![\w-]){re.escape(word)}(?![\w-])"
-        found = re.finditer(pattern, self.text)
+        found = islice(re.finditer(pattern, self.text), _MOST_PLACES)
         return [place.start() for place in found if not self.is_warning(*place.span())]
 
     def is_warning(self, start: int, end: int) -> bool:
@@ -137,15 +139,17 @@ class SkillText:
         line = self.line_at(start)
         line_start = self._starts[line.index]
         if code and code.kind != "span":
-            comment = line.text.partition(" #")[2]
+            comment = line.text[:_LONGEST_LINE].partition(" #")[2]
             above = [
-                text for text in self.lines[max(0, line.index - 3) : line.index] if text.strip()
+                text[:_LONGEST_LINE]
+                for text in self.lines[max(0, line.index - 3) : line.index]
+                if text.strip()
             ]
             label = next((text for text in reversed(above) if not _FENCE.fullmatch(text)), "")
             return bool(_BAD_EXAMPLE.match(comment) or _BAD_EXAMPLE.match(label))
         start, end = (code.start, code.end) if code else (start, end)
         before = self.text[max(line_start, start - 70) : start]
-        after = self.text[end : line_start + len(line.text)]
+        after = self.text[end : min(line_start + len(line.text), end + 100)]
         is_condition = re.search(r"\b(?:if|when|unless)\b[^.]*$", before, re.IGNORECASE)
         return not is_condition and bool(_WARNS_BEFORE.search(before) or _WARNS_AFTER.match(after))
 
@@ -158,11 +162,12 @@ class SkillText:
                     yield command
         # A command in plain prose, or one that a broken line above hid from the parser.
         pattern = rf"(?<![^\s(:])[\w./${{}}~-]{{0,200}}?(?<![\w.-]){re.escape(program)}(?= )"
-        for found in re.finditer(pattern, self.text):
+        for found in islice(re.finditer(pattern, self.text), _MOST_PLACES):
             around = self.code_at(found.start())
             if found.end() in seen or (around and around.kind != "shell"):
                 continue
             line_end = self._starts[self.line_at(found.start()).index + 1] - 1
+            line_end = min(line_end, found.end() + _LONGEST_LINE)
             stop = _END_OF_PROSE_COMMAND.search(self.text, found.end(), line_end)
             for command in self._parse(found.start(), stop.start() if stop else line_end)[:1]:
                 if command.is_script or any(word.flag for word in command.words):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skillback.catalog.front_matter import split
+from skillback.common.diffs import MOST_LINES
 from skillback.common.digest import digest
 from skillback.common.files import unix_newlines
 from skillback.model.events import Load
@@ -17,7 +18,7 @@ _FILLED_BY_HOST = re.compile(
     r"```!\n.*?```|!`[^`\n]+`|\$ARGUMENTS(?:\[\d+\])?|\$\d+|\$\{CLAUDE_\w+\}", re.DOTALL
 )
 _ARGUMENT = re.compile(r"\$ARGUMENTS(?:\[\d+\])?|\$\d+")
-_MAX_COMPARED_LINES = 3000
+_MAX_TEMPLATES = 50
 
 
 class Body(NamedTuple):
@@ -69,7 +70,7 @@ def _is_filled(template: str, text: str) -> bool:
 def _restore_lines(template: str, text: str) -> str:
     """For a file that was edited since the load: restore the lines that still fit."""
     own, loaded = template.split("\n"), text.split("\n")
-    if max(len(own), len(loaded)) > _MAX_COMPARED_LINES:
+    if max(len(own), len(loaded)) > MOST_LINES:
         return text
     lines: list[str] = []
     for _, start, end, first, last in SequenceMatcher(None, own, loaded).get_opcodes():
@@ -77,7 +78,9 @@ def _restore_lines(template: str, text: str) -> str:
         if _is_filled("\n".join(own[start:end]), "\n".join(block)):
             lines += own[start:end]
             continue
-        templates = [line for line in own[start:end] if len(_FILLED_BY_HOST.sub("", line)) > 3]
+        templates = [
+            line for line in own[start:end] if 3 < len(_FILLED_BY_HOST.sub("", line)) < len(line)
+        ][:_MAX_TEMPLATES]
         lines += [next((t for t in templates if _is_filled(t, line)), line) for line in block]
     return "\n".join(lines)
 

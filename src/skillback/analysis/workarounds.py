@@ -11,6 +11,7 @@ from skillback.analysis.incidents import Incident, Step, Use
 from skillback.analysis.kinds import REQUIREMENTS, Kind
 from skillback.analysis.matching import matches
 from skillback.analysis.shell import Command, base_name
+from skillback.common.diffs import likeness
 from skillback.model.events import Tool
 from skillback.privacy.strict_known import ONE_DASH_FLAGS
 from skillback.privacy.strict_prose import is_ordinary
@@ -297,7 +298,7 @@ def _resemblance_of_other_subcommand(
     place = old.index(subject) if subject in old else 0
     if new[:place] != old[:place] or len(new) <= place:
         return 0
-    spelling = SequenceMatcher(None, subject, new[place]).ratio()
+    spelling = likeness(subject, new[place])
     if new[place] in re.split(r"[-_:.]|(?=[A-Z])", subject):
         spelling = max(spelling, 0.6)  # as `ci` for `ci-local`
     if any({subject, new[place]} <= names for names in _SAME_TASKS):
@@ -333,7 +334,7 @@ def _resemblance_of_other_program(incident: Incident, failed: Command, command: 
         return 0
     old = [word.text for word in failed.arguments]
     new = [word.text for word in command.arguments]
-    spelling = SequenceMatcher(None, failed.program, command.program).ratio()
+    spelling = likeness(failed.program, command.program)
     if failed.is_script:
         folders = {c.words[c.head].text.removesuffix(c.program) for c in (failed, command)}
         beside = command.is_script and len(folders) == 1 and old == new

@@ -15,9 +15,9 @@ from skillback.model.skills import Skill
 
 _PLUGIN_CACHE = re.compile(r"/plugins/cache/([^/]+)/([^/]+)/[^/]+(?:/|$)")
 _PLUGIN_COPY = re.compile(r"/installed-plugins/([^/]+)/([^/]+)/")
-_VERSIONED_PLUGIN = re.compile(r"(/plugins/([^/]+))/v?\d+(?:\.\d+)+[^/]*(?=/)")
+_VERSIONED_PLUGIN = re.compile(r"(/plugins/([^/]+))/v?\d+\.\d[^/]*(?=/)")
 _WORKTREE_FOLDER = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/[^/]+(?=/)")
-_WORKTREE_LINK = re.compile(r"gitdir: *(.+?)[/\\]\.git[/\\]worktrees[/\\]")
+_WORKTREE_LINK = re.compile(r"gitdir: *+(.+?)[/\\]\.git[/\\]worktrees[/\\]")
 _PLUGIN_DEPTH = 3
 _SHARED = "repo:"
 OWN_COPY = "skillback-install"  # the metadata that marks a skill which `install` wrote

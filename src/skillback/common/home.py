@@ -7,6 +7,7 @@ import re
 
 from skillback.common.folders import user_home
 
+_LONGEST_PATH = 4096
 _USUAL_HOME = (  # compiled on first use, which a hook never reaches
     r"(?:(?:[A-Za-z]:|/mnt/[a-z]|/[a-z])?/Users/[^/]+|(?:/var|/usr)?/home/[^/]+|/root)(?=/|$)"
 )
@@ -32,6 +33,17 @@ class Home:
 
     def locate(self, recorded: str) -> str:
         """Where a path from a transcript is now. It may not exist."""
+        path = self._moved(recorded)
+        if path.isascii() or os.path.exists(path):
+            return path
+        from unicodedata import normalize
+
+        # To macOS, accents that are joined to their letters or apart make the same name.
+        return next(
+            filter(os.path.exists, (normalize(form, path) for form in ("NFC", "NFD"))), path
+        )
+
+    def _moved(self, recorded: str) -> str:
         path = slashed(recorded)
         if path == "~" or path.startswith("~/"):
             return os.path.normpath(self.path + path[1:])
@@ -39,6 +51,8 @@ class Home:
             return recorded
         if old_home := re.match(_USUAL_HOME, path):
             return os.path.normpath(self.path + path[old_home.end() :])
+        if len(path) > _LONGEST_PATH:
+            return recorded
         # The old home had an unusual name, so look for the longest tail that is here.
         parts = [part for part in path.split("/") if part not in ("", "..")]
         shortest = 2 if os.path.exists(recorded) else 1

@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 
 from skillback.analysis.versions import version_of
 from skillback.common.clock import rfc3339
+from skillback.common.diffs import MOST_LINES
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.model.findings import Use
 from skillback.model.skills import Skill
@@ -73,5 +74,7 @@ def use_before(uses: list[Use], at: float) -> Use | None:
 
 
 def _diff(old: str, new: str) -> str:
+    if max(old.count("\n"), new.count("\n")) > MOST_LINES:
+        return ""
     lines = unified_diff(old.split("\n"), new.split("\n"), lineterm="", n=1)
     return "\n".join(list(lines)[2:])

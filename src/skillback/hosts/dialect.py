@@ -104,6 +104,10 @@ def fields(holder: Payload, *keys: str) -> Payload:
         value = holder.get(key)
         if isinstance(value, str) and value.startswith("{"):
             try:
+                if "\\ud" in value.lower():
+                    from skillback.hosts.oversized import mended  # seldom needed, and hooks wait
+
+                    value = mended(value.encode(errors="replace"))
                 value = json.loads(value)
             except (ValueError, RecursionError):
                 continue

@@ -36,11 +36,11 @@ def abridged(pieces: Iterable[bytes], limit: int) -> bytes | None:
         if inside > 1:
             held = piece
             continue
-        kept.write(_mended(held) + _mended(piece))
+        kept.write(mended(held) + mended(piece))
         held = b""
         if kept.tell() > limit:
             return None
-    kept.write(_mended(held))
+    kept.write(mended(held))
     return kept.getvalue()
 
 
@@ -68,7 +68,8 @@ def _start_of_escape(piece: bytes, place: int) -> int:
     return min(after.start(), place) if after else place
 
 
-def _mended(piece: bytes) -> bytes:
+def mended(piece: bytes) -> bytes:
+    """With U+FFFD for each lone surrogate, which neither msgspec nor SQLite takes."""
     if not _SURROGATE.search(piece):
         return piece
     return _ESCAPE.sub(lambda escape: b"\\ufffd" if escape[1] else escape[0], piece)

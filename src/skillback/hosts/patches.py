@@ -2,7 +2,7 @@
 
 import re
 
-_FILE = re.compile(r"\*\*\* (?:Update|Add|Delete) File: (.+?)(?:\n|\\n)")
+_FILE = re.compile(r"\*\*\* (?:Update|Add|Delete) File: (.{1,1000}?)(?:\n|\\n)")
 
 
 def patched_files(patch: str) -> str:

@@ -12,6 +12,7 @@ from skillback.common.errors import reason
 from skillback.common.files import read_text
 from skillback.common.toml import parse_toml
 from skillback.common.unread import collecting_unread, note_unread
+from skillback.hosts.oversized import mended
 from skillback.hosts.protocol import ReadLog
 
 _MAX_BYTES = 8 * 2**20
@@ -66,6 +67,8 @@ def _parsed(path: str, text: str) -> dict[str, Any]:
         if os.path.basename(path).startswith(_WRITTEN_BY_PEOPLE):
             return {}
         raise ValueError("the file is empty")
+    if "\\ud" in text.lower():
+        text = mended(text.encode()).decode()
     if not isinstance(value := jsonc.parse_leniently(text), dict):
         raise ValueError("not a JSON object")
     return value

@@ -12,7 +12,7 @@ from skillback.common.clock import parse_instant, rfc3339
 from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
 from skillback.common.jsonl import append_jsonl, read_jsonl
-from skillback.common.text import count, listing
+from skillback.common.text import composed, count, listing
 from skillback.hosts.registry import PACKAGES, host_name
 
 if TYPE_CHECKING:
@@ -116,7 +116,9 @@ def _event(row: dict[str, Any]) -> Event:
     if kind == "signal" and not detail:
         raise ValueError('a signal has no "name"')
     host, session = text("adapter") or "claude-code", text("session_id") or UNKNOWN
-    return Event(at, host_name(host), session, text("skill"), kind, detail, text("repo_hash"))
+    return Event(
+        at, host_name(host), session, composed(text("skill")), kind, detail, text("repo_hash")
+    )
 
 
 def _one_of(flag: str, value: str, choices: tuple[str, ...]) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
@@ -16,6 +15,7 @@ from skillback.analysis.reads import changed_files, markdown_reads, resolve
 from skillback.analysis.rewrite import Splice, changed_lines
 from skillback.analysis.shell import base_name
 from skillback.analysis.workarounds import corrected_call
+from skillback.common.diffs import likeness
 from skillback.model.events import Tool
 from skillback.model.facts import Proof
 
@@ -81,7 +81,7 @@ def _missing_script(incident: Incident, use: Use) -> Evidence | None:
 def _are_alike(old: str, new: str) -> bool:
     """Moved or renamed. A shared folder and ending alone make any two paths look alike."""
     first, second = (base_name(path).lower().rpartition(".")[0] for path in (old, new))
-    return first in second or second in first or SequenceMatcher(None, first, second).ratio() > 0.6
+    return first in second or second in first or likeness(first, second) > 0.6
 
 
 def _missing_reference(incident: Incident, use: Use) -> Evidence | None:

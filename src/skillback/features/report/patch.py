@@ -56,6 +56,11 @@ def _diff(path: str, folder: str, edits: dict[int, Line]) -> bytes:
             f"{path} is in UTF-16 or UTF-32, which `patch` and `git apply` cannot change.",
             "Save it as UTF-8, or make the change that `skillback show` gives by hand.",
         )
+    if re.search(rb"\r(?!\n)", data):
+        raise SkillbackError(
+            f"{path} has lines that end in a lone CR, which `patch` and `git apply` do not see.",
+            "Save it with LF or CRLF, or make the change that `skillback show` gives by hand.",
+        )
     text = data.decode("utf-8", "surrogateescape")
     encoding = "cp1252" if re.search("[\udc80-\udcff]", text) else "utf-8"
     old = re.findall(r"[^\n]*\n|[^\n]+", data.decode("latin-1"))

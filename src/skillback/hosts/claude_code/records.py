@@ -6,7 +6,7 @@ from datetime import datetime
 
 from msgspec import Raw, Struct, field
 
-from skillback.hosts.content import Part
+from skillback.hosts.content import Count, Part
 
 
 class Block(Struct, gc=False):
@@ -36,10 +36,10 @@ class Input(Struct, gc=False):
 
 
 class Tokens(Struct, gc=False):
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cache_read_input_tokens: int | None = None
-    cache_creation_input_tokens: int | None = None
+    input_tokens: Count | None = None
+    output_tokens: Count | None = None
+    cache_read_input_tokens: Count | None = None
+    cache_creation_input_tokens: Count | None = None
 
 
 class Message(Struct, gc=False):

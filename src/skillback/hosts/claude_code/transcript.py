@@ -36,8 +36,8 @@ _BOOKKEEPING = frozenset(
 _BASE = "Base directory for this skill: "
 _ALREADY_LOADED = re.compile(r"Skill /\S+ is already loaded")
 _COMMAND_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
-_COMMAND_ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
-_FORKED_LAUNCH = re.compile(r"<forked-skill-launch>(.*)</forked-skill-launch>", re.DOTALL)
+_COMMAND_ARGUMENTS = re.compile(r"(?>.*?<command-args>)(.*)</command-args>", re.DOTALL)
+_FORKED_LAUNCH = re.compile(r"<forked-skill-launch>(.*?)(?:</forked-skill-launch>|\Z)", re.DOTALL)
 _CONTEXT_TAG = re.compile(r"\s*<(system[-_](?:reminder|instruction)|ide_\w+|[\w-]+-hook)>")
 _NOT_HUMAN = (
     "<task-notification",
@@ -227,7 +227,7 @@ class _Reader:
             self._loads[call.id] = Load(call.id, self._at, name, Trigger.MODEL, arguments=arguments)
 
     def _command(self, record: Record, text: str) -> None:
-        name, arguments = _COMMAND_NAME.search(text), _COMMAND_ARGUMENTS.search(text)
+        name, arguments = _COMMAND_NAME.search(text), _COMMAND_ARGUMENTS.match(text)
         # Older versions write these tags after a Skill call too.
         if name and not self._loads:
             trigger = Trigger.MODEL if self._thread.agent else Trigger.USER
@@ -319,6 +319,9 @@ def _fill(load: Load, text: str) -> None:
 
 def _without_context(text: str) -> str:
     """A prompt without the blocks that an editor or a hook put before or after it."""
-    while tag := _CONTEXT_TAG.match(text):
-        text = text.partition(f"</{tag[1]}>")[2]
-    return text.partition("<system-reminder>")[0]
+    start = 0
+    while tag := _CONTEXT_TAG.match(text, start):
+        if (end := text.find(closing := f"</{tag[1]}>", start)) < 0:
+            return ""
+        start = end + len(closing)
+    return text[start:].partition("<system-reminder>")[0]

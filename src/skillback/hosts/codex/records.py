@@ -6,14 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from skillback.hosts.content import Part
+from skillback.hosts.content import Count, Part
 
 
 class Tokens(Struct, gc=False):
-    input_tokens: int | None = None
-    cached_input_tokens: int | None = None
-    cache_write_input_tokens: int | None = None
-    output_tokens: int | None = None
+    input_tokens: Count | None = None
+    cached_input_tokens: Count | None = None
+    cache_write_input_tokens: Count | None = None
+    output_tokens: Count | None = None
 
 
 class TokenTotals(Struct, gc=False):

@@ -10,6 +10,8 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from skillback.hosts.content import Count
+
 
 class Record(Struct, gc=False, rename="camel"):
     type: str | None = None
@@ -44,10 +46,10 @@ class HookOutput(Struct, gc=False):
 
 class Tokens(Struct, gc=False, rename="camel"):
     model: str | None = None
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cache_read_tokens: int | None = None
-    cache_write_tokens: int | None = None
+    input_tokens: Count | None = None
+    output_tokens: Count | None = None
+    cache_read_tokens: Count | None = None
+    cache_write_tokens: Count | None = None
 
 
 class Data(Struct, rename="camel"):

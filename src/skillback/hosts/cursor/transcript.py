@@ -32,7 +32,9 @@ from skillback.model.events import (
 )
 from skillback.model.hook_event import PROMPT
 
-_SKILL = re.compile(r"^Skill Name: *(.+?)\s*\nPath: *(.+?)\s*$(?:\nSKILL\.md content:\n)?", re.M)
+_SKILL = re.compile(
+    r"^Skill Name: *+(.*\S)\s*\nPath: *+(.*\S)\s*$(?:\nSKILL\.md content:\n)?", re.MULTILINE
+)
 _TIME = re.compile(
     r"<timestamp>\w+, (\w{3})\w* (\d+), (\d{4}), (\d+):(\d\d)\s([AP])M"
     r" \(UTC(?:([+-])(\d+):?(\d*))?\)"

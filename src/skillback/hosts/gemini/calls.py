@@ -41,7 +41,9 @@ _REFUSED = re.compile(
     r"|Path not in workspace|File path must be within|Command rejected|Command .{0,200} is blocked"
 )
 _TRUNCATED = "IMPORTANT: The file content has been truncated."
-_BODY = re.compile(r"<instructions>\n {0,4}(.*)\n *</instructions>(.*)", re.DOTALL | re.IGNORECASE)
+_BODY = re.compile(
+    r"(?>.*?<instructions>\n {0,4})(.*)\n *</instructions>(.*)", re.DOTALL | re.IGNORECASE
+)
 _FOLDER = re.compile(r"^ *((?:/|[A-Za-z]:[/\\]|\\\\).*)[/\\]$", re.MULTILINE)
 
 
@@ -67,7 +69,7 @@ def make_call(call_id: str, at: float, given: ToolCall) -> Call:
 
 def make_load(call: Call) -> Load:
     load = Load(call.id, call.at, call.target, Trigger.MODEL)
-    if body := _BODY.search(call.output):
+    if body := _BODY.match(call.output):
         folder = _FOLDER.search(body[2])
         load.text, load.folder = body[1], folder[1] if folder else ""
     return load
@@ -81,8 +83,12 @@ def _response(call: ToolCall) -> Response:
 
 
 def _unwrapped(text: str) -> str:
-    while text.endswith("</hook_context>") and "\n\n<hook_context>" in text:
-        text = text.rpartition("\n\n<hook_context>")[0]
+    end = len(text)
+    while text.endswith("</hook_context>", 0, end):
+        if (start := text.rfind("\n\n<hook_context>", 0, end)) < 0:
+            break
+        end = start
+    text = text[:end]
     if text.startswith("<untrusted_context"):
         return text.partition("\n")[2].partition("\n</untrusted_context>")[0]
     return text.partition("\n</untrusted_context>")[0]  # a long output is cut from the front

@@ -6,6 +6,8 @@ from typing import Any
 
 from msgspec import Raw, Struct, field
 
+from skillback.hosts.content import Count
+
 
 class Response(Struct, gc=False):
     output: str | None = None
@@ -38,11 +40,11 @@ Content = str | Part | list[Part | str] | None
 
 
 class Tokens(Struct, gc=False):
-    input: int | None = None
-    output: int | None = None
-    cached: int | None = None
-    thoughts: int | None = None
-    tool: int | None = None
+    input: Count | None = None
+    output: Count | None = None
+    cached: Count | None = None
+    thoughts: Count | None = None
+    tool: Count | None = None
 
 
 class Patch(Struct, gc=False, rename="camel"):

@@ -6,6 +6,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from skillback.hosts.content import Count
+
 
 class Times(Struct, gc=False):
     """In milliseconds."""
@@ -23,15 +25,15 @@ class Session(Struct, gc=False):
 
 
 class Cache(Struct, gc=False):
-    read: int | None = None
-    write: int | None = None
+    read: Count | None = None
+    write: Count | None = None
 
 
 class Tokens(Struct, gc=False):
-    total: int | None = None
-    input: int | None = None
-    output: int | None = None
-    reasoning: int | None = None
+    total: Count | None = None
+    input: Count | None = None
+    output: Count | None = None
+    reasoning: Count | None = None
     cache: Cache | None = None
 
 
