@@ -13,6 +13,7 @@ from skillback.hosts.protocol import SkillRoot, names_in
 
 _MAX_DEPTH = 5
 _MAX_ENTRIES = 20_000
+_TOO_MANY = f"over {_MAX_ENTRIES:,} entries, which is more than are read"
 _NOT_SKILLS = ("node_modules", "__pycache__")
 
 
@@ -44,7 +45,7 @@ def skill_folders(root: SkillRoot, home: Home) -> Iterator[str]:
                 if name.startswith(".") or name in _NOT_SKILLS:
                     continue
                 if next(entries) > _MAX_ENTRIES:
-                    note_unread(root.path, f"only its first {_MAX_ENTRIES:,} entries were read")
+                    note_unread(root.path, _TOO_MANY)
                     return
                 yield from visit(os.path.join(folder, name), depth - 1)
 

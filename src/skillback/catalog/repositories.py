@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 
-from skillback.common.git import config_text
+from skillback.common.git import config_file, config_text
+from skillback.common.unread import note_unread
 
 OWNER_AND_NAME = r"([A-Za-z0-9][A-Za-z0-9_-]{0,38})/([A-Za-z0-9_.-]{1,100}?)(?:\.git)?"
 _SHORT = re.compile(rf"(?:github:)?{OWNER_AND_NAME}/?")
@@ -41,5 +43,7 @@ def is_url(address: str) -> bool:
 
 def origin_of(clone: str) -> str:
     """The URL of `origin`, if this very folder is a clone, a worktree or a submodule."""
-    found = _ORIGIN.search(config_text(clone))
+    if not (settings := config_text(clone)) and os.path.lexists(path := config_file(clone)):
+        note_unread(path, "empty, or not readable")
+    found = _ORIGIN.search(settings)
     return found[1] if found and is_url(found[1]) else ""

@@ -92,6 +92,8 @@ def run(request: Request, scope: Scope) -> int:
         reflect_views.print_pending(choice.pending, reviews)
     if invalid := choice.pending and choice.pending.invalid:
         warn(f"{count(invalid, 'pending review')} skipped: damaged, changed or still running.")
+    for path in choice.pending.damaged if choice.pending else ():
+        warn(f"{path} is not a marker of a pending review. Restore it, or delete it.")
     return int(bool(invalid))
 
 

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 StrPath = str | os.PathLike[str]
 
+MAX_FILE_BYTES = 256 * 2**20  # of any file that is read whole, unless its reader allows less
+_MAX_STREAMED_LINE = 16 * 2**20
+
 # UTF-32 first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -70,7 +73,7 @@ def unix_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_bytes(path: StrPath, limit: int | None = None) -> bytes:
+def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
     """A regular file's bytes. Raises OSError, also for a pipe, a device or a file over `limit`."""
     # Without O_NONBLOCK, opening a named pipe waits for ever.
     flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -78,12 +81,16 @@ def read_bytes(path: StrPath, limit: int | None = None) -> bytes:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode):
             raise OSError(0, "not a regular file", os.fspath(path))
-        if limit is not None and status.st_size > limit:
-            raise OSError(0, f"larger than {limit:,} bytes", os.fspath(path))
+        if status.st_size > limit:
+            raise OSError(0, f"larger than {_size(limit)}", os.fspath(path))
         return file.read()
 
 
-def read_text(path: StrPath, limit: int | None = None) -> str:
+def _size(limit: int) -> str:
+    return f"{limit:,} bytes" if limit % 2**20 else f"{limit // 2**20} MiB"
+
+
+def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
     """A text file, whatever its encoding, with `\\n` line ends. Raises OSError."""
     return unix_newlines(decode(read_bytes(path, limit)))
 
@@ -95,7 +102,9 @@ def stream_lines(path: StrPath) -> Iterator[str]:
         file.seek(0)
         errors = "replace" if wide else "surrogateescape"
         with io.TextIOWrapper(file, wide or "utf-8-sig", errors) as lines:
-            for line in lines:
+            while line := lines.readline(_MAX_STREAMED_LINE):
+                if len(line) == _MAX_STREAMED_LINE:
+                    raise OSError(0, f"a line is longer than {_size(len(line))}", os.fspath(path))
                 yield line if line.isascii() else decode(line.encode("utf-8", errors))
 
 
@@ -178,7 +187,9 @@ def refuse_newer(path: StrPath, version: object, known: int = 1) -> None:
 def cannot_read(path: StrPath, error: OSError) -> SkillbackError:
     return SkillbackError(
         f"cannot read {os.fspath(path)}: {reason(error)}.",
-        "Check the path and its permissions, then run the command again.",
+        "Check the path and its permissions, then run the command again."
+        if error.errno
+        else "Move it away, or put the right file there, then run the command again.",
     )
 
 

@@ -21,6 +21,11 @@ def printable(text: str) -> str:
     return re.sub(_SURROGATE, "\ufffd", re.sub(_CONTROL, "", re.sub(_ESCAPE_SEQUENCE, "", text)))
 
 
+def encodable(text: str) -> str:
+    """Without the lone surrogates that stand for a file name's bytes outside UTF-8."""
+    return text if text.isascii() else re.sub(_SURROGATE, "\ufffd", text)
+
+
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 

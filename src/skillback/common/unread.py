@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Unread = dict[str, str]
 """The cause, by path."""
 
-WAY_OUT = "Fix or restore it, or let the program that owns it write it again."
+WAY_OUT = "Fix or restore it, then run the command again."
 _FILES_NAMED = 5
 
 _collected: ContextVar[Unread | None] = ContextVar("unread", default=None)

@@ -85,6 +85,7 @@ class Host(Protocol):
 
 
 def file_source(host: str, key: str, path: str) -> Source:
+    key = key if key.isascii() else key.encode(errors="backslashreplace").decode()
     try:
         status = os.stat(path)
     except OSError:

@@ -79,6 +79,8 @@ def gather(
     for skill in sorted(installed, key=lambda skill: skill.scope != "project"):
         if skill.text is not None and skill.name.isprintable():
             _add_skill(library, skill.name, skill).installed = True
+        elif skill.problem:
+            warn(f"{skill.file} {skill.problem}; skipped.")
     if chosen := config.text("adapt.library"):
         base = os.path.dirname(config.origins["adapt.library"])
         library.watched.append(path := os.path.join(base, os.path.expanduser(chosen)))

@@ -72,7 +72,7 @@ def tally_logs(project: Path, files: list[Path], window: Window, warn: Warn) -> 
             # Going on without the file would announce its skills as dormant or recovered.
             raise SkillbackError(
                 f"cannot read {name}: {reason(error)}.",
-                "Nothing was written. Check the file's permissions and run the command again.",
+                "Nothing was written. Check the file and its permissions, then try again.",
             ) from error
     return tallies
 

@@ -29,7 +29,7 @@ def listed_skills(project: Path, warn: Warn) -> Listed:
     listed = set()
     for folder in (*children(project / _PACKS), project):
         for path in (folder / name for name in _NAMES):
-            if not path.exists():
+            if not path.exists() and not path.is_symlink():
                 continue
             try:
                 manifest = _load(path)

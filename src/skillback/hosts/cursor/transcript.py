@@ -6,10 +6,10 @@ import os
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from skillback.common.home import slashed
 from skillback.hosts import replay
@@ -73,10 +73,10 @@ def read_transcript(source: Source, log: ReadLog) -> Iterator[Event]:
     if source.path == source.journal:
         return replay.or_journal([], rows, session)
     start = rows[0].at if rows else os.stat(source.path).st_mtime
-    events = list(_events(source, start, log))
-    calls = [event for event in events if isinstance(event, Call)]
-    replay.fill_in(calls, rows)
-    timed = [event for event in events if isinstance(event, Prompt | Load | Call)]
+    # Times and the project come from the whole file. Two passes spare us holding its texts.
+    found = _events(source, start, log)
+    timed = [_without_text(event) for event in found if isinstance(event, Prompt | Load | Call)]
+    replay.fill_in([event for event in timed if isinstance(event, Call)], rows)
     if rows:
         _set_prompt_times(timed, [row.at for row in rows if row.event == PROMPT])
     for earlier, later in pairwise(timed):
@@ -85,7 +85,22 @@ def read_transcript(source: Source, log: ReadLog) -> Iterator[Event]:
     paths += [event.folder for event in timed if isinstance(event, Load)]
     cwd = replay.first(rows, "cwd") or _project_among(paths, source.path)
     thread = Thread(session, timed[0].at if timed else start, agent, cwd)
-    return replay.or_journal([thread, *events], rows, source.key)
+    events = _completed(_events(source, start, ReadLog()), iter(timed))
+    return replay.or_journal(chain([thread], events), rows, source.key)
+
+
+def _without_text(event: Prompt | Load | Call) -> Prompt | Load | Call:
+    return event if isinstance(event, Call) else structs.replace(event, text="")
+
+
+def _completed(events: Iterator[Event], timed: Iterator[Prompt | Load | Call]) -> Iterator[Event]:
+    for event in events:
+        if not isinstance(event, Prompt | Load | Call):
+            yield event
+        elif (known := next(timed, None)) is None or known.id != event.id:
+            return  # the file has changed meanwhile, so the next scan reads it again
+        else:
+            yield known if isinstance(known, Call) else structs.replace(event, at=known.at)
 
 
 def _events(source: Source, at: float, log: ReadLog) -> Iterator[Event]:

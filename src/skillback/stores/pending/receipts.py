@@ -61,10 +61,12 @@ class Pending:
     entries: list[Entry] = field(default_factory=list)
     missing: int = 0
     invalid: int = 0
+    damaged: list[str] = field(default_factory=list)  # the files among the invalid ones
 
     def add(self, marker: Marker, skills: Collection[str] | None = None) -> None:
         if (entry := _entry(marker)) is None or marker.is_live():
             self.invalid += 1
+            self.damaged += [] if marker.fields else [marker.path("pending")]
             return
         entry.skills = [skill for skill in entry.skills if skills is None or skill in skills]
         self.entries.append(entry)
