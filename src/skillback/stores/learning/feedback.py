@@ -8,7 +8,6 @@ from datetime import datetime
 from skillback.common.errors import SkillbackError
 from skillback.common.light import NamedTuple
 from skillback.hosts.registry import host_name
-from skillback.stores.keys import stored_key
 from skillback.stores.learning.folder import FEEDBACK, Learning, text_in, time_in
 from skillback.stores.learning.places import adapt_folder
 
@@ -36,6 +35,8 @@ def agent_name(host: str) -> str:
 
 def digest_key(*, create: bool = False) -> str:
     """Goes into a row's digest. Without it, a row could be used to guess a password."""
+    from skillback.stores.keys import stored_key  # most prompts' hooks never need it
+
     path = os.path.join(adapt_folder(), "digest-key.json")
     try:
         return stored_key(path).hex() if create or os.path.exists(path) else ""
