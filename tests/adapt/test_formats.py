@@ -4,7 +4,7 @@ from skillback.features.adapt.prepared import past_file
 from skillback.hooks.run import handle
 from skillback.stores.learning.places import own_file, session_file
 from support.home import DATA
-from support.learning import DEPLOY, add_skills, put, rows
+from support.learning import DEPLOY, add_skills, ago, learning, put, rows
 
 
 def sample(name):
@@ -35,3 +35,17 @@ def test_a_focus_of_version_1(home):
     home.write(own_file("focus", str(home.project), ".json"), sample("focus.json"))
     home.run("focus", "--clear")
     assert settings.read_text() == "{ }"
+
+
+def test_a_learning_folder_of_version_1(home):
+    add_skills(home)
+    just_now = ago(minutes=1)[:16].encode()
+    for file in (DATA / "formats/learning-1").iterdir():
+        put(home, file.name, file.read_bytes().replace(b"2026-12-25T08:31", just_now))
+    status = home.run("feedback", "status", "--json")
+    counts = {row["name"]: (row["reports"], row["uses"]) for row in status.json["skills"]}
+    assert (counts, status.err) == ({"pdf-forms": (1, 1), "deploy": (1, 0)}, "")
+    proposals = home.run("suggest", "--json").json["proposals"]
+    assert [found["name"] for found in proposals] == ["deploy", "pdf-forms", "changelog"]
+    home.run("feedback", "record", "deploy", "--signal", "late", "--lesson", "Start earlier")
+    assert "### E-02" in learning(home, "session-learnings.md").read_text(encoding="utf-8")

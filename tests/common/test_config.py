@@ -143,3 +143,14 @@ def test_no_project_file_breaks_a_hook_or_names_a_destination(home, name, value)
 def test_each_setting_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "config.md").read_text(encoding="utf-8")
     assert [name for name in REAL if f"| `{name}` |" not in page] == []
+
+
+def test_a_file_of_version_1_is_read_whole_and_a_later_one_is_refused(home):
+    text = (DATA / "formats/config-1.toml").read_text()
+    file = home.write(home.state / "config.toml", text)
+    settings = config.load()
+    assert len(settings.origins) == text.count(" = ") - 1
+    assert settings.text("triage.repo") == "acme/backlog"
+    file.write_text(text.replace("version = 1", "version = 2"))
+    with pytest.raises(SkillbackError, match="written by a newer skillback"):
+        config.load()

@@ -87,3 +87,9 @@ def test_gh_is_only_asked_whether_it_has_a_token(home, code, state):
     (gh := home.write("bin/gh", script)).chmod(0o755)
     found = doctor(home, env={"PATH": str(gh.parent)})
     assert found["gh"] == state and ("gh auth login" in found["said"]) == bool(code)
+
+
+def test_a_redact_pattern_that_is_none_is_named_with_its_file(home):
+    home.configure("privacy.redact_patterns = ['ACME-(']")
+    said = doctor(home, code=1)["said"]
+    assert "privacy.redact_patterns" in said and "config.toml" in said and "ACME-(" in said

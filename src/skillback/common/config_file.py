@@ -7,7 +7,7 @@ from typing import Any
 
 from skillback.common.config_table import SETTINGS, Setting
 from skillback.common.errors import SkillbackError
-from skillback.common.files import cannot_read, read_text
+from skillback.common.files import cannot_read, read_text, refuse_newer
 from skillback.common.text import listing, nearest, one_line, shorten
 from skillback.common.toml import parse_toml
 
@@ -31,7 +31,11 @@ def read_toml(path: str, way_out: str = "") -> dict[str, Any]:
 def read_settings(path: str) -> tuple[dict[str, Any], list[str]]:
     """The file's valid values by name, and a sentence for each mistake."""
     try:
-        entries = list(_entries(read_toml(path), ""))
+        tables = read_toml(path)
+        if type(version := tables.get("version")) is int:
+            refuse_newer(path, version)
+            del tables["version"]
+        entries = list(_entries(tables, ""))
     except SkillbackError as error:
         return {}, [error.message]
     except RecursionError:

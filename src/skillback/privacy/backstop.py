@@ -9,7 +9,10 @@ import msgspec
 from msgspec.structs import replace
 
 from skillback.common.config import Config
-from skillback.privacy.scrub import scrub_text
+from skillback.common.errors import SkillbackError
+from skillback.privacy.scrub import check_patterns, scrub_text
+
+_PATTERNS = "privacy.redact_patterns"
 
 T = TypeVar("T")
 
@@ -20,7 +23,12 @@ class Scrubber:
     def __init__(self, config: Config) -> None:
         self.counts: Counter[str] = Counter()
         self._config = config
-        self._extras = config.texts("privacy.redact_terms"), config.texts("privacy.redact_patterns")
+        self._extras = config.texts("privacy.redact_terms"), config.texts(_PATTERNS)
+        try:
+            check_patterns(self._extras[1])
+        except SkillbackError as error:
+            where = f"{_PATTERNS} (last set in {config.origins[_PATTERNS]})"
+            raise SkillbackError(f"{where}: {error.message}", error.way_out) from error
 
     def uncounted(self) -> Scrubber:
         """One like it, whose finds do not add to these counts."""

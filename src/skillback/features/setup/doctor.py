@@ -30,6 +30,7 @@ from skillback.index import queries
 from skillback.index.database import Index, with_index
 from skillback.index.forgotten import has_marks
 from skillback.model.facts import UseRow
+from skillback.privacy.backstop import Scrubber
 from skillback.stores import hook_log
 
 if TYPE_CHECKING:
@@ -106,6 +107,7 @@ def _check_config(checkup: Checkup, folder: str) -> None:
     way_out = "Remove it there, or set it in your own config file."
     try:
         settings = config.load(folder, lambda why: checkup.problems.append(Problem(why, way_out)))
+        Scrubber(settings)
     except SkillbackError as error:
         checkup.note_error(error)
         return
