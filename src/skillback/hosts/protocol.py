@@ -64,6 +64,7 @@ class ReadLog:
 class Host(Protocol):
     NAME: str
     LABEL: str
+    AGENT_VARIABLES: tuple[str, ...]  # what it sets for the commands that its agent runs
 
     def root(self, home: Home) -> str:
         """The host's own folder. The host counts as present if it exists."""

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 NAME = "claude-code"
 LABEL = "Claude Code"
+AGENT_VARIABLES: tuple[str, ...] = ("CLAUDECODE",)
 
 
 def root(home: Home) -> str:

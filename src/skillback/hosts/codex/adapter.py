@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 NAME = "codex"
 LABEL = "Codex"
+AGENT_VARIABLES: tuple[str, ...] = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
 
 
 def root(home: Home) -> str:

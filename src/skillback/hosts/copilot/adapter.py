@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 NAME = "copilot"
 LABEL = "Copilot CLI"
+AGENT_VARIABLES: tuple[str, ...] = ("COPILOT_CLI",)
 
 
 def root(home: Home) -> str:

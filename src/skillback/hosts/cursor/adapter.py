@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 NAME = "cursor"
 LABEL = "Cursor"
+AGENT_VARIABLES: tuple[str, ...] = ("CURSOR_AGENT",)
 
 
 def root(home: Home) -> str:

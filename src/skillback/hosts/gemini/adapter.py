@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 NAME = "gemini"
 LABEL = "Gemini CLI"
+AGENT_VARIABLES: tuple[str, ...] = ("GEMINI_CLI",)
 
 
 def root(home: Home) -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 NAME = "kiro"
 LABEL = "Kiro"
+AGENT_VARIABLES: tuple[str, ...] = ()
 
 
 def root(home: Home) -> str:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 NAME = "opencode"
 LABEL = "OpenCode"
+AGENT_VARIABLES: tuple[str, ...] = ("OPENCODE",)
 
 
 def root(home: Home) -> str:
