@@ -7,9 +7,12 @@ Exits with 1 if a process passes 200 MB. It needs POSIX, and 500 MB of temporary
 
 import json
 import os
+import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from multiprocessing import Process
 from pathlib import Path
@@ -17,6 +20,7 @@ from pathlib import Path
 from skillback.hosts.claude_code.writer import ClaudeCodeWriter
 from skillback.hosts.codex.writer import CodexWriter
 
+RECORDED_HOME = Path(__file__).parent.parent / "tests/data/hosts/opencode/home"
 MOST_MB = 200
 MIB = 2**20
 LINE = 47.5
@@ -85,6 +89,20 @@ def cursor(home, ending):
     write(path, [turn] * (200 * MIB // len(turn)))
 
 
+def damaged(home, ending):
+    record = compact({"type": "user", "uuid": 1, "message": {"content": text(3.9, ending)}})
+    write(home / ".claude/projects/shop/s.jsonl", [record, "\n"])
+
+
+def opencode(home, ending):
+    path = home / ".local/share/opencode/opencode.db"
+    path.parent.mkdir(parents=True)
+    shutil.copy(RECORDED_HOME / path.relative_to(home), path)
+    with closing(sqlite3.connect(path)) as database, database:
+        part = compact({"type": "text", "text": text(LINE, ending)})
+        database.execute("UPDATE part SET data = ? WHERE id = (SELECT min(id) FROM part)", [part])
+
+
 def many_skills(home, _ending):
     """Reading stops at 20,000, so more add only the time to list them."""
     for number in range(21_000):
@@ -100,6 +118,8 @@ CASES = {
     "codex-prompt": in_session(lambda s, ending: s.prompt(text(LINE, ending)), CodexWriter),
     "uncut-prompt": in_session(lambda session, ending: session.prompt(text(3.9, ending))),
     "many-texts": in_session(many_texts),
+    "damaged": damaged,
+    "opencode": opencode,
     "gemini-long-texts": gemini(50, 10),
     "gemini-short-texts": gemini(9400, 0.01),
     "cursor": cursor,

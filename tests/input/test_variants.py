@@ -1,6 +1,7 @@
 """Each format, as people and their systems save it, reads as the clean file does."""
 
 import codecs
+import json
 import os
 import re
 import time
@@ -12,6 +13,7 @@ import pytest
 from skillback.common.clock import parse_window
 from support import plugin
 from support.formats import FORMATS, REPORT, Trial
+from support.payloads import queued
 
 VARIANTS = {
     "BOM and CRLF": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
@@ -167,3 +169,14 @@ def test_a_time_with_no_one_reading_is_refused(home, typed):
     result = home.run("report", f"--since={typed}")
     assert result.code == 2
     assert "--since" in result.err
+
+
+@pytest.mark.parametrize("variant", [*VARIANTS, "long"])
+def test_a_hooks_payload(home, variant):
+    home.configure()
+    session = home.claude().prompt("hello").save()
+    payload = {"session_id": "s1", "cwd": str(home.project / "café"), "reason": "other"}
+    payload |= {"transcript_path": str(session.path), "more": "é" * 2**22 * (variant == "long")}
+    data = VARIANTS.get(variant, str.encode)(json.dumps(payload, indent=1, ensure_ascii=False))
+    assert home.spawn("hook", "claude-code", "SessionEnd", stdin=data).code == 0
+    assert [(row["session_id"], row["cwd"]) for row in queued(home)] == [("s1", payload["cwd"])]

@@ -46,10 +46,12 @@ def on_disk(skill: Skill, cause: Cause) -> OnDisk | None:
 def find_line(line: Line, cause: Cause, text: str) -> Line | None:
     """The line in another version of the text: as it was, or reworded around the same command."""
     lines = text.split("\n")
-    nearest_first = sorted(range(len(lines)), key=lambda index: abs(index - line.index))
-    for index in nearest_first:
-        if lines[index].rstrip() == line.text.rstrip():
-            return Line(index, lines[index], line.new)
+    if lines[line.index : line.index + 1] == [line.text]:
+        return line
+    wanted = line.text.rstrip()
+    if same := [index for index, each in enumerate(lines) if each.rstrip() == wanted]:
+        index = min(same, key=lambda index: abs(index - line.index))
+        return Line(index, lines[index], line.new)
     if cause.documented and cause.documented in line.text:
         skill_text = SkillText(text)
         for offset in skill_text.mentions(cause.documented):

@@ -8,7 +8,7 @@ import os
 import time
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import decode
+from skillback.common.files import decode, wide_encoding
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _WAIT_SECONDS = 2
 _MAX_BYTES = 64 * 2**20
+_LONG_BYTES = 4 * 2**20
 _CHUNK_BYTES = 2**20
 
 
@@ -64,7 +65,12 @@ def _read(chunks: list[bytes], whole: list[object]) -> None:
 
 
 def _parsed(chunks: list[bytes]) -> list[object]:
+    data = None
+    if sum(map(len, chunks)) > _LONG_BYTES and not wide_encoding(chunks[0][:4]):
+        from skillback.hosts.oversized import abridged, pieces_of
+
+        data = abridged((piece for chunk in chunks for piece in pieces_of(chunk)), _MAX_BYTES)
     try:
-        return [json.loads(decode(b"".join(chunks)), strict=False)]
+        return [json.loads(decode(data or b"".join(chunks)), strict=False)]
     except (ValueError, RecursionError):
         return []

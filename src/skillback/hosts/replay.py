@@ -52,8 +52,10 @@ def read_rows(source: Source, log: ReadLog) -> list[Row]:
     if not source.journal:
         return []
     # Line numbers in the log are the transcript's, if there is one.
-    log = log if source.path == source.journal else ReadLog()
+    of_transcript, log = log, log if source.path == source.journal else ReadLog()
     rows = list(read_records(source.journal, Row, log))
+    if log.bad_lines and log is not of_transcript:
+        of_transcript.note(f"line {log.bad_lines[0]} of its journal is unreadable")
     if any(row.version > journal.VERSION for row in rows):
         raise OSError(0, "its journal was written by a newer skillback")
     rows = [row for row in rows if row.version == journal.VERSION]
