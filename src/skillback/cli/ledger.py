@@ -187,10 +187,12 @@ def recommend(
             raise click.UsageError("--home goes with --from-finding only.")
         proposal = proposals.recommend(root, Feedback(**flags), warn)
     else:
+        from skillback.common import config
         from skillback.features.ledger.drafts import draft, mark_of
 
         finding = _finding(from_finding, home)
-        proposal = proposals.recommend(root, draft(finding, flags), warn, once=mark_of(finding))
+        drafted = draft(finding, flags, config.load(os.getcwd(), warn))
+        proposal = proposals.recommend(root, drafted, warn, once=mark_of(finding))
         views.drafted(proposal)
     views.result("proposal_id", proposal.id, as_json)
 

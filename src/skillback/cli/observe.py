@@ -58,6 +58,7 @@ def command(
         raise click.UsageError("--home and --project choose transcripts, so they need --sessions.")
     window = options.window(since, now)
     project, state_key = find_project(Path.cwd(), or_root=sessions), "".join(since.lower().split())
+    settings = config.load(str(project), output.warn)
     uses: list[UnloggedUse] = []
     if sessions:
         from skillback.features.observe.sessions import (
@@ -66,11 +67,18 @@ def command(
             session_uses,
         )
 
-        settings = config.load(str(project), output.warn)
         scope = session_scope(project, window, Home(home), chosen)
         uses = session_uses(diagnosis_of(scope), settings)
         state_key = session_state_key(state_key, Home(home), chosen)
-    seen = observe(project, window, state_key=state_key, pack=pack, uses=uses, warn=output.warn)
+    seen = observe(
+        project,
+        window,
+        state_key=state_key,
+        config=settings,
+        pack=pack,
+        uses=uses,
+        warn=output.warn,
+    )
     if isinstance(seen, NoLogs):
         for line in no_logs(seen, pack, window if sessions else None):
             output.say(line, err=as_json)

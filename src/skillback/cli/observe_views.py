@@ -8,7 +8,7 @@ from skillback.cli.output import Styled
 from skillback.common.clock import Window
 from skillback.common.text import count, nearest
 from skillback.features.observe.run import NoLogs, Observation
-from skillback.features.observe.wording import error_rate, known_action, milliseconds
+from skillback.features.observe.wording import error_rate, milliseconds
 
 
 def no_logs(seen: NoLogs, pack: str | None, searched: Window | None) -> list[str]:
@@ -61,6 +61,6 @@ def print_observation(seen: Observation, window: Window) -> None:
         output.say()
         output.say(Styled("Suggested actions", "bold"))
     for health in advised:
-        output.paragraph(f"{health.subject}: {known_action(health)}", indent="  ", hang="      ")
+        output.paragraph(f"{health.subject}: {health.action}", indent="  ", hang="      ")
     output.say()
     output.say(f"Report: {seen.report}")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from skillback.common.config import Config
 from skillback.common.errors import SkillbackError
+from skillback.common.text import markdown_sentence
 from skillback.features.ledger.feedback import SEVERITIES, Feedback
 from skillback.model.findings import Finding
-from skillback.privacy.scrub import scrub_text
+from skillback.privacy.backstop import Scrubber
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -19,7 +21,7 @@ def mark_of(finding: Finding) -> str:
     return f"skillback finding {finding.id}"
 
 
-def draft(finding: Finding, given: Mapping[str, str]) -> Feedback:
+def draft(finding: Finding, given: Mapping[str, str], config: Config) -> Feedback:
     """A reprimand for the skill, scrubbed because a ledger gets committed. Given values win."""
     if finding.status == "dismissed":
         raise SkillbackError(
@@ -31,14 +33,21 @@ def draft(finding: Finding, given: Mapping[str, str]) -> Feedback:
             f"{finding.id} is an unproven lead, so it does not count against {finding.skill}.",
             "Nothing was written. If you are sure, recommend it in your own words.",
         )
-    severity = finding.severity.lower()
+    scrub, severity = Scrubber(config), finding.severity.lower()
+    # A subject is matched letter by letter, so it can be neither escaped nor redacted.
+    is_plain = scrub(finding.skill) == finding.skill and not set(finding.skill) & set("<[`")
+    if not (is_plain or given.get("subject")):
+        raise SkillbackError(
+            f"the name {finding.skill!r} holds Markdown, or something that you redact.",
+            "Nothing was written. Say with --subject what the ledger should call it.",
+        )
     drafted = Feedback(
         type="reprimand",
         issuer="",
         subject=finding.skill,
         domain=_DOMAIN,
-        description=scrub_text(f"{finding.summary}. {finding.proposed_fix}")[0],
-        evidence=scrub_text(finding.evidence)[0],
+        description=markdown_sentence(scrub(f"{finding.summary}. {finding.proposed_fix}")),
+        evidence=markdown_sentence(scrub(finding.evidence)),
         severity=severity if severity in SEVERITIES else "low",
     )._replace(**{name: value for name, value in given.items() if value})
     return drafted._replace(evidence=f"{drafted.evidence} ({mark_of(finding)})")

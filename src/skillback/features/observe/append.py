@@ -6,8 +6,10 @@ import re
 from datetime import datetime
 from pathlib import Path
 
+from skillback.common import config
 from skillback.common.clock import rfc3339
 from skillback.common.errors import SkillbackError
+from skillback.common.files import is_device_name
 from skillback.common.jsonl import append_jsonl
 from skillback.features.observe.project import GRIMOIRES, LOGS, writable
 from skillback.features.observe.wording import safe_text
@@ -18,7 +20,7 @@ _FOLDER_NAME = re.compile(r"[\w@][\w@.+ -]{0,79}(?<![. ])")
 
 def is_pack_name(name: str) -> bool:
     """Whether it is one visible folder's name on any system."""
-    return bool(_FOLDER_NAME.fullmatch(name))
+    return bool(_FOLDER_NAME.fullmatch(name)) and not is_device_name(name)
 
 
 def append_log(
@@ -39,5 +41,5 @@ def append_log(
     if duration_ms is not None:
         record["duration_ms"] = int(duration_ms) if duration_ms % 1 == 0 else duration_ms
     if error:
-        record["error"] = safe_text(error, _LONGEST_ERROR)
+        record["error"] = safe_text(error, _LONGEST_ERROR, config.load(str(project)))
     append_jsonl(writable(project, f"{GRIMOIRES}/{pack}/{LOGS}/{stamp[:10]}.jsonl"), [record])

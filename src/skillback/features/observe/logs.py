@@ -18,7 +18,7 @@ from skillback.common.days import parse_day
 from skillback.common.errors import SkillbackError, reason
 from skillback.common.files import stream_lines
 from skillback.common.text import count
-from skillback.features.observe.project import GRIMOIRES, LOGS, children, clean_name, shown
+from skillback.features.observe.project import GRIMOIRES, LOGS, children, clean_name, is_own, shown
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
@@ -52,7 +52,7 @@ def log_files(project: Path, warn: Warn) -> list[Path]:
     files = []
     for pack_folder in children(project / GRIMOIRES):
         for path in children(pack_folder / LOGS):
-            if path.suffix.lower() != ".jsonl":
+            if path.suffix.lower() != ".jsonl" or not is_own(project, path, warn):
                 continue
             if path.is_file():
                 files.append(path)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillback.common.errors import reason
 from skillback.common.files import read_text
-from skillback.features.observe.project import children, clean_name, shown
+from skillback.features.observe.project import children, clean_name, is_own, shown
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
@@ -29,7 +30,7 @@ def listed_skills(project: Path, warn: Warn) -> Listed:
     listed = set()
     for folder in (*children(project / _PACKS), project):
         for path in (folder / name for name in _NAMES):
-            if not path.exists() and not path.is_symlink():
+            if not (os.path.lexists(path) and is_own(project, path, warn)):
                 continue
             try:
                 manifest = _load(path)

@@ -5,10 +5,14 @@ from __future__ import annotations
 import os
 import unicodedata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import check_writable
+from skillback.common.files import check_writable, is_inside
 from skillback.common.folders import project_root
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
 
 GRIMOIRES = "grimoires"
 LOGS = "agent-logs"
@@ -40,6 +44,13 @@ def writable(project: Path, relative: str) -> Path:
             "Nothing was written. Move it away and run the command again.",
         )
     return path
+
+
+def is_own(project: Path, path: Path, warn: Warn) -> bool:
+    """Whether to read it. What is read is committed, so a link must not choose a private file."""
+    if not (inside := is_inside(path, project)):
+        warn(f"{shown(project, path)}: a symlink leads it out of the project; skipped.")
+    return inside
 
 
 def shown(project: Path, path: Path) -> str:

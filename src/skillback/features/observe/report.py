@@ -20,7 +20,6 @@ from skillback.features.observe.events import Transition, window_days
 from skillback.features.observe.project import LATEST_REPORT
 from skillback.features.observe.wording import (
     error_rate,
-    known_action,
     milliseconds,
     suggested_action,
 )
@@ -101,7 +100,7 @@ def _advice(health: Health) -> str:
     # A fix is copied from here, so its commands stay code.
     return _CODE_OR_WORD.sub(
         lambda part: markdown_code(part[2].strip()) if part[1] else _escape(part[0]),
-        known_action(health),
+        health.action,
     )
 
 

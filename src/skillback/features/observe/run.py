@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from skillback.analysis.health_patterns import Health, Tallies, advance, assess
 from skillback.common.clock import Window
+from skillback.common.config import Config
 from skillback.common.files import write_atomic
 from skillback.common.locks import FileLock
 from skillback.features.observe import state
@@ -19,6 +20,7 @@ from skillback.features.observe.manifests import Listed, listed_skills
 from skillback.features.observe.project import REPORTS, clean_name, shown, writable
 from skillback.features.observe.report import render, report_names
 from skillback.features.observe.unlogged import UnloggedUse, add_uses
+from skillback.features.observe.wording import scrubbed
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
@@ -58,6 +60,7 @@ def observe(
     window: Window,
     *,
     state_key: str,
+    config: Config,
     warn: Warn,
     pack: str | None = None,
     uses: Sequence[UnloggedUse] = (),
@@ -78,11 +81,11 @@ def observe(
             held.enter_context(lock)
         tallies = tally_logs(project, files, window, warn)
         listed = listed_skills(project, warn)
-        add_uses(tallies, listed, uses, window)
+        add_uses(tallies, listed, uses, window, config)
         packs = _pack_spellings(tallies, [])
         if pack is not None and not (pack := packs.get(clean_name(pack).casefold())):
             return NoLogs(has_files=True, known_packs=sorted(packs.values()))
-        skills = _judge(tallies, listed, pack)
+        skills = [scrubbed(health, config) for health in _judge(tallies, listed, pack)]
         if not has_run_before:
             held.enter_context(lock)
         return _record(project, skills, window, state_key, pack, warn)

@@ -13,7 +13,7 @@ from skillback.common.errors import SkillbackError, reason
 from skillback.common.files import read_text, refuse_newer, write_atomic
 from skillback.common.jsonl import read_json
 from skillback.features.observe.events import Transition
-from skillback.features.observe.project import LATEST_REPORT, REPORTS, shown
+from skillback.features.observe.project import LATEST_REPORT, REPORTS, is_own, shown
 from skillback.features.observe.report import read_matrix
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def save(path: Path, stored: State) -> None:
 def import_report(project: Path, warn: Warn) -> State:
     """The state that the latest report shows, so that a project's history carries over."""
     for path in (project / folder / LATEST_REPORT for folder in _REPORT_FOLDERS):
-        if not path.exists():
+        if not (path.exists() and is_own(project, path, warn)):
             continue
         try:
             skills = read_matrix(read_text(path))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 from skillback.analysis.health_patterns import Tallies, Tally
 from skillback.common.clock import Window
+from skillback.common.config import Config
 from skillback.features.observe.manifests import Listed
 from skillback.features.observe.project import clean_name
 
@@ -30,7 +32,14 @@ class UnloggedUse(NamedTuple):
     until: datetime | None = None  # the latest that it can have ended
 
 
-def add_uses(tallies: Tallies, listed: Listed, uses: Iterable[UnloggedUse], window: Window) -> None:
+def add_uses(
+    tallies: Tallies, listed: Listed, uses: Sequence[UnloggedUse], window: Window, config: Config
+) -> None:
+    if not uses:
+        return
+    from skillback.privacy.backstop import Scrubber
+
+    scrub = cache(Scrubber(config))
     packs_of: dict[str, set[str]] = defaultdict(set)
     for pack, skill in (*listed, *((tally.pack, tally.skill) for tally in tallies.values())):
         packs_of[skill.casefold()].add(pack.casefold())
@@ -43,7 +52,9 @@ def add_uses(tallies: Tallies, listed: Listed, uses: Iterable[UnloggedUse], wind
         # A transcript does not know the pack under which a skill logs or is listed.
         if pack in INSTALL_SCOPES and len(known := packs_of[skill.casefold()]) == 1:
             pack = spelled[next(iter(known))]
-        tally = tallies.of(pack, skill)
+        # A name that the project's own files have is no secret from them.
+        pack = pack if pack.casefold() in spelled else scrub(pack)
+        tally = tallies.of(pack, skill if packs_of[skill.casefold()] else scrub(skill))
         if not window.holds(use.at):
             continue
         if id(tally) not in logged:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import floor
 
 from skillback.analysis import health_patterns as patterns
 from skillback.analysis.health_patterns import Health
+from skillback.common.config import Config
 from skillback.common.text import count, one_line, printable
 
 _LONGEST_QUOTE = 200
@@ -43,30 +45,34 @@ def evidence(pattern: str, health: Health) -> str:
 def suggested_action(health: Health) -> str:
     failed = f"{health.errors:,} of {count(health.invocations, 'invocation')} failed."
     if health.last_missing:
-        return f"{failed} Check what it could not find: {_quote(health.last_missing)}"
+        return f'{failed} Check what it could not find: "{health.last_missing}"'
     if health.last_error:
-        return f"{failed} Start with the latest error: {_quote(health.last_error)}"
+        return f'{failed} Start with the latest error: "{health.last_error}"'
     return f"{failed} None gave a reason: have the skill log its error."
 
 
-def known_action(health: Health) -> str:
-    return safe_text(health.action, _LONGEST_ACTION)
+def scrubbed(health: Health, config: Config) -> Health:
+    """With texts that are fit to be committed. The sentences above take only such a one."""
+    return replace(
+        health,
+        last_error=safe_text(health.last_error, _LONGEST_QUOTE, config),
+        last_missing=safe_text(health.last_missing, _LONGEST_QUOTE, config),
+        action=safe_text(health.action, _LONGEST_ACTION, config),
+    )
 
 
-def safe_text(text: str, limit: int) -> str:
+def safe_text(text: str, limit: int, config: Config) -> str:
     """Logged text on one line, without secrets. It is cut last, since half a secret is not seen."""
-    from skillback.privacy.scrub import scrub_text
+    if not text:
+        return ""
+    from skillback.privacy.backstop import Scrubber
 
     # Colours go first, as they can split a secret; line breaks last, as they can mark one.
-    text = one_line(scrub_text(printable(text))[0])
+    text = one_line(Scrubber(config)(printable(text)))
     # A tool's output tends to name the command first and the cause last.
     half = limit // 2 - 1
     return text if len(text) <= limit else f"{text[:half]}…{text[-half:]}"
 
 
 def _latest(error: str) -> str:
-    return f"; latest: {_quote(error)}" if error else ""
-
-
-def _quote(error: str) -> str:
-    return f'"{safe_text(error, _LONGEST_QUOTE)}"'
+    return f'; latest: "{error}"' if error else ""

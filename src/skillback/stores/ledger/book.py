@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from skillback.analysis.ledger_score import Reward, Score, score
 from skillback.common.errors import SkillbackError
-from skillback.common.files import StrPath
+from skillback.common.files import StrPath, is_inside
 from skillback.common.locks import FileLock
 from skillback.stores.ledger import checksum
 from skillback.stores.ledger.config import read_config
@@ -90,6 +90,12 @@ def change(root: StrPath, warn: Warn, edit: Callable[[Book], Result]) -> Result:
     from skillback.stores.ledger.journal import Journal, commit, recover
 
     paths = locate(root)
+    if os.path.exists(paths.config) and not is_inside(paths.config, root):
+        # Its names go into the ledger, which gets committed.
+        raise SkillbackError(
+            f"{paths.config} is a symlink that leads out of the project.",
+            "Nothing was written. If that file is meant for this project, copy it there.",
+        )
     draft = None
     if not os.path.exists(paths.lock) and not os.path.lexists(paths.journal):
         # Try it first, so that a refusal leaves not even a lock file behind.
