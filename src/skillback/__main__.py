@@ -5,7 +5,22 @@ import os
 import sys
 
 
+def read_names_as_utf8() -> None:
+    """Hosts name files in UTF-8 whatever the locale. Python can be told that only as it starts."""
+    if sys.getfilesystemencoding() == "utf-8":
+        return
+    if sys.stdout:
+        os.environ.setdefault("PYTHONIOENCODING", sys.stdout.encoding)  # the terminal's stays
+    # A file's name keeps its bytes. Any other argument keeps its letters.
+    arguments = (
+        os.fsencode(word) if os.path.lexists(word) else word.encode("utf-8", "surrogateescape")
+        for word in sys.orig_argv[1:]
+    )
+    os.execv(sys.executable, [os.fsencode(sys.executable), b"-Xutf8", *arguments])
+
+
 def main() -> None:
+    read_names_as_utf8()
     arguments = sys.argv[1:]
     # A hook runs inside the agent's turn, and click alone would cost more than all of it.
     if arguments[:1] == ["hook"] and arguments[1:] and not {"-h", "--help"} & set(arguments):
@@ -33,4 +48,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    # `python -m` looks in the current folder first, where a repository may have a `json.py`.
+    if not sys.flags.safe_path and sys.path[0] != os.path.dirname(os.path.dirname(__file__)):
+        del sys.path[0]
     main()

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
@@ -21,6 +22,7 @@ from skillback.index.rows import Reading
 _BYTES_PER_WORKER = 8 * 2**20  # less than this is read sooner than a process starts
 _BYTES_PER_BATCH = 8 * 2**20
 _COST_OF_A_FILE = 40_000  # in bytes of reading
+_SAFE_PATH = "PYTHONSAFEPATH"
 
 
 def read_in_parallel(
@@ -37,9 +39,8 @@ def read_in_parallel(
     if workers < 2 or not (can_fork or may_spawn):
         yield from _batches(sources, home)
         return
-    context = (
-        multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
-    )
+    # Each system has classes of its own for these.
+    context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
     pipes: list[Connection] = []
     processes = []
     try:
@@ -50,7 +51,7 @@ def read_in_parallel(
             process = context.Process(
                 target=_work, args=(share, home, sender, inherited), daemon=True
             )
-            with _ctrl_c_held():
+            with _ctrl_c_held(), _safe_imports():
                 process.start()
                 processes.append(process)
             sender.close()
@@ -78,6 +79,20 @@ def _ctrl_c_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def _safe_imports() -> Iterator[None]:
+    """A spawned worker would look for modules in the current folder, which may be a stranger's."""
+    before = os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            os.environ.pop(_SAFE_PATH, None)
+        else:
+            os.environ[_SAFE_PATH] = before
 
 
 def _receive(pipe: Connection) -> list[Reading] | None:

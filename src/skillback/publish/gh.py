@@ -83,7 +83,18 @@ def _issue(place: str, arguments: list[str], stdin: str = "", seconds: float = 0
     return decode(done.stdout)
 
 
-def _start(arguments: list[str], stdin: str, seconds: float) -> subprocess.CompletedProcess[bytes]:
+def has_token(seconds: float) -> bool:
+    """Unlike `require_login`, this asks no server. Raises NoGh."""
+    _program()
+    try:
+        return _start(["auth", "token"], "", seconds, GH_TELEMETRY="false").returncode == 0
+    except SkillbackError:
+        return False
+
+
+def _start(
+    arguments: list[str], stdin: str, seconds: float, **variables: str
+) -> subprocess.CompletedProcess[bytes]:
     kept = {name: value for name, value in os.environ.items() if name not in _DISPLAY_VARIABLES}
     try:
         return subprocess.run(
@@ -91,7 +102,7 @@ def _start(arguments: list[str], stdin: str, seconds: float) -> subprocess.Compl
             input=stdin.encode(),
             capture_output=True,
             timeout=seconds,
-            env=kept | _QUIET,
+            env=kept | _QUIET | variables,
             # Outside the project, so that a cloned repository's git settings play no part.
             cwd=user_home() if os.path.isdir(user_home()) else os.sep,
             check=False,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import subprocess
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -31,6 +30,7 @@ from skillback.index.database import Index, with_index
 from skillback.index.forgotten import has_marks
 from skillback.model.facts import UseRow
 from skillback.privacy.backstop import Scrubber
+from skillback.publish import gh
 from skillback.stores import hook_log
 
 if TYPE_CHECKING:
@@ -232,25 +232,11 @@ def _check_hook_errors(checkup: Checkup) -> None:
 
 def _check_gh(checkup: Checkup) -> None:
     use = "Only sending feedback needs it."
-    if not (gh := shutil.which("gh")):
+    try:
+        checkup.gh = "logged-in" if gh.has_token(_GH_SECONDS) else "logged-out"
+    except gh.NoGh:
         checkup.gh = "missing"
         way_out = "Install it from https://cli.github.com, then run `gh auth login`."
         checkup.problems.append(Problem(f"gh is not on the PATH. {use}", way_out))
-        return
-    # Unlike `gh auth status`, this asks no server. The token itself goes nowhere.
-    quiet = {**os.environ, "GH_NO_UPDATE_NOTIFIER": "1", "GH_TELEMETRY": "false"}
-    null = subprocess.DEVNULL
-    try:
-        code = subprocess.call(
-            [gh, "auth", "token"],
-            stdin=null,
-            stdout=null,
-            stderr=null,
-            env=quiet,
-            timeout=_GH_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        code = 1
-    checkup.gh = "logged-out" if code else "logged-in"
-    if code:
+    if checkup.gh == "logged-out":
         checkup.problems.append(Problem(f"gh has no login. {use}", "Run `gh auth login`."))
