@@ -4,19 +4,49 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from skillback.common.files import cannot_write, make_folder, refuse_newer
 from skillback.common.locks import FileLock
 from skillback.index.migrations import MIGRATIONS
 
 WAIT_SECONDS = 60
+# Python's stand-ins for bytes that are no text, and the private characters that we store for them.
+_ESCAPES = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
+_UNESCAPES = {stored: letter for letter, stored in _ESCAPES.items()}
+_HAS_ESCAPES = 1  # in the file's header, so that no other index pays for undoing them
 
 
 class Index(sqlite3.Connection):
     path: str
     is_copy = False  # a throwaway copy of the index at `path`
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        try:
+            return super().execute(sql, parameters)
+        except UnicodeEncodeError:
+            return super().execute(sql, self._escaped(parameters))
+
+    def executemany(self, sql: str, rows: Any, /) -> sqlite3.Cursor:
+        to_do = iter(rows := list(rows))
+        try:
+            return super().executemany(sql, to_do)
+        except UnicodeEncodeError:
+            failed = len(rows) - len(list(to_do)) - 1
+            return super().executemany(sql, list(map(self._escaped, rows[failed:])))
+
+    def _escaped(self, values: Iterable[object]) -> list[object]:
+        """A file's name may hold bytes that are no text, which SQLite refuses."""
+        if self.in_transaction and self.text_factory is str:
+            super().execute(f"PRAGMA application_id = {_HAS_ESCAPES}")
+            self.text_factory = _unescaped
+        return [value.translate(_ESCAPES) if isinstance(value, str) else value for value in values]
+
+
+def _unescaped(data: bytes) -> str:
+    return text if (text := data.decode()).isascii() else text.translate(_UNESCAPES)
 
 
 def open_index(path: str) -> Index:
@@ -36,6 +66,8 @@ def open_index(path: str) -> Index:
                 index.execute("PRAGMA journal_mode = WAL")
                 migrate(index)
         index.execute("PRAGMA synchronous = NORMAL")
+        if index.execute("PRAGMA application_id").fetchone()[0] == _HAS_ESCAPES:
+            index.text_factory = _unescaped
     except BaseException:
         index.close()
         raise

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from skillback.common.jsonl import compact
 from skillback.hosts.protocol import Source
 from skillback.model import facts
 
@@ -37,7 +38,10 @@ class Reading(Struct, kw_only=True):
 
 def to_row(fact: Struct) -> tuple[Any, ...]:
     if isinstance(fact, facts.SignalRow):
-        cause = msgspec.json.encode(fact.cause).decode()
+        try:
+            cause = msgspec.json.encode(fact.cause).decode()
+        except UnicodeEncodeError:  # it names a file whose name is no text
+            cause = compact(msgspec.to_builtins(fact.cause)).encode(errors="replace").decode()
         fact = msgspec.structs.replace(
             fact, cause=cause, proof=int(fact.proof), result=str(fact.result)
         )
