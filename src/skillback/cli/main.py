@@ -75,6 +75,8 @@ def run(arguments: list[str]) -> int:
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:], "--help"]
     _prepare_streams()
+    if sys.platform == "win32":  # or an editor or a browser could be a repository's own program
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     try:
         code = skillback.main(arguments or ["report"], "skillback", standalone_mode=False)
         sys.stdout.flush()
@@ -113,10 +115,12 @@ def _drop_output() -> None:
 
 
 def _prepare_streams() -> None:
-    # A pipe gets UTF-8 whatever the locale; a terminal gets `?` for what it cannot show.
+    # A pipe gets UTF-8 and `\n` on every system; a terminal gets `?` for what it cannot show.
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+        if isinstance(stream, io.TextIOWrapper) and stream.isatty():
+            stream.reconfigure(errors="replace")
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 
 def _fail(error: SkillbackError) -> int:

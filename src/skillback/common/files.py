@@ -9,17 +9,23 @@ import codecs
 import io
 import os
 import stat
+import sys
+import time
 
 from skillback.common.errors import SkillbackError, reason
 
 TYPE_CHECKING = False  # spares a hook the import of `typing`
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
+    from typing import TypeVar
+
+    T = TypeVar("T")
 
 StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 256 * 2**20  # of any file that is read whole, unless its reader allows less
 _MAX_STREAMED_LINE = 16 * 2**20
+_READER_WAITS, _WRITER_WAITS = 0.1, 5  # seconds
 
 # UTF-32 first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -73,11 +79,27 @@ def unix_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def _patiently(action: Callable[[], T], seconds: float) -> T:
+    """Windows refuses to replace a file that is open, and to open one that is being replaced."""
+    deadline = time.monotonic() + seconds * (sys.platform == "win32")
+    while True:
+        try:
+            return action()
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.01)
+
+
 def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
     """A regular file's bytes. Raises OSError, also for a pipe, a device or a file over `limit`."""
     # Without O_NONBLOCK, opening a named pipe waits for ever.
     flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-    with open(path, "rb", opener=lambda name, _: os.open(name, flags)) as file:
+
+    def opener(name: str, _: int) -> int:
+        return _patiently(lambda: os.open(name, flags), _READER_WAITS)
+
+    with open(path, "rb", opener=opener) as file:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode):
             raise OSError(0, "not a regular file", os.fspath(path))
@@ -128,7 +150,7 @@ def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) 
             _write_new(temporary, content, 0o600 if private or os.path.exists(target) else 0o666)
             if not private and os.path.exists(target):
                 os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
-            os.replace(temporary, target)
+            _patiently(lambda: os.replace(temporary, target), _WRITER_WAITS)
     except OSError as error:
         raise cannot_write(path, error) from error
 
@@ -216,14 +238,20 @@ def check_writable(
     real, root = os.path.realpath(path), os.path.realpath(project).rstrip(os.sep) + os.sep
     if not may_be_link and os.path.islink(path):
         problem = f"is a symlink to {real}"
-    elif (
-        not (real + os.sep).startswith(root) or real[len(root) :].lower().split(os.sep)[0] == ".git"
-    ):
+    elif not (real + os.sep).startswith(root) or ".git" in real[len(root) :].lower().split(os.sep):
         problem = f"leads out of the project's files, to {real}"
     else:
         return
     way_out = way_out or "It was not written. Replace the symlink with a real file or folder."
     raise SkillbackError(f"{os.fspath(path)} {problem}.", way_out)
+
+
+def is_device_name(name: str) -> bool:
+    """Whether Windows takes a file of this name, with any ending, for a device."""
+    stem = name.partition(".")[0].rstrip(" ").lower()
+    return stem in ("con", "prn", "aux", "nul") or (
+        stem[:-1] in ("com", "lpt") and stem[-1].isdigit()
+    )
 
 
 def session_file_name(session: str) -> str:

@@ -17,8 +17,10 @@ if sys.platform == "win32":
         os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)
         try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            return False
+        except OSError as error:
+            if isinstance(error, PermissionError) or not error.errno:  # Wine gives no number
+                return False
+            raise
         return True
 
 else:

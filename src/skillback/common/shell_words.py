@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
-from skillback.common.text import printable
+from skillback.common.text import one_line
 
 _PLAIN = r"[\w+./:-][\w@+=./:-]*"
 # Within double quotes, one of cmd, PowerShell and Git Bash acts on each, and no escape suits all.
@@ -16,7 +16,7 @@ _LIVE_ON_WINDOWS = r'["$`%!\u201c-\u201e]'
 def shell_word(text: str) -> str:
     """For sh, bash, zsh and fish; on Windows for cmd, PowerShell and Git Bash."""
     # Cleaned first: a cleaning after the quoting could take a quote with it.
-    text = re.sub(r"[\t\n]", " ", printable(text))
+    text = text if text.isprintable() else one_line(text)
     if sys.platform == "win32":
         text = re.sub(_LIVE_ON_WINDOWS, "?", text.replace("\\", "/"))
         return text if re.fullmatch(_PLAIN, text) else f'"{text}"'

@@ -211,7 +211,11 @@ def _location(
 ) -> Location:
     if disk:
         return Location(history.scope.shown(disk.path), line.index + disk.first_line, line.text)
-    file = os.path.join(os.path.dirname(skill.file), cause.file) if cause.file else skill.file
+    file = (
+        os.path.join(os.path.dirname(skill.file), *cause.file.split("/"))
+        if cause.file
+        else skill.file
+    )
     return Location(history.scope.shown(file) or skill.name, None, line.text)
 
 

@@ -16,6 +16,7 @@ from skillback.common.files import (
     check_writable,
     create_atomic,
     decode,
+    is_device_name,
     read_bytes,
     write_atomic,
 )
@@ -28,7 +29,8 @@ _NOT_SENT = re.compile(r"^consent: *review-only(?=\s*$)", re.MULTILINE)
 
 
 def slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80] or "skill"
+    plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80] or "skill"
+    return f"{plain}-skill" if is_device_name(plain) else plain
 
 
 def folder_of(setting: str, config: Config) -> str:
