@@ -3,6 +3,8 @@
 import os
 import pty
 import select
+import subprocess
+from contextlib import suppress
 
 from support.home import Result
 
@@ -28,3 +30,16 @@ def converse(home, arguments, steps, env=None):
         pass  # how Linux says that the other end has closed
     os.close(ours)
     return Result(process.wait(60), screen.decode().replace("\r\n", "\n"), "")
+
+
+def watch(command, env, encoding="utf-8"):
+    """All that a program shows on a terminal at which nobody types."""
+    ours, theirs = pty.openpty()
+    screen = b""
+    with subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        with suppress(OSError):
+            while chunk := os.read(ours, 65536):
+                screen += chunk
+    os.close(ours)
+    return screen.decode(encoding)
