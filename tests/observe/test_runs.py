@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from skillback.common.clock import parse_instant, parse_window
+from skillback.common.config import Config
 from skillback.features.observe.run import observe
 from skillback.features.observe.unlogged import UnloggedUse
 from support.fleet_logs import NOW, REPORTS
@@ -103,7 +104,9 @@ def test_unlogged_uses_count_against_a_skill_only_when_blamed(project):
     uses = [UnloggedUse("user", "busy", at, blamed=False) for at in moments]
     uses += [UnloggedUse("user", "bad", at, blamed=True, action="Edit line 7.") for at in moments]
     window = parse_window("30d", now)
-    seen = observe(project.path, window, state_key="30d+uses", uses=uses, warn=pytest.fail)
+    seen = observe(
+        project.path, window, state_key="30d+uses", uses=uses, config=Config(), warn=pytest.fail
+    )
     assert [(health.skill, health.invocations, health.patterns) for health in seen.skills] == [
         ("bad", 3, ("concerning", "friction")),
         ("busy", 3, ()),
