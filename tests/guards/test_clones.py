@@ -255,3 +255,11 @@ def test_the_users_terms_hold_in_what_gets_committed(home):
     assert len(home.run("observe", "--sessions", "--json").json["skills"]) == 4
     written = str([data for path, data in files(home.project).items() if path != log]).lower()
     assert "--fast" in written and "initech" not in written and "4711" not in written
+
+
+@pytest.mark.parametrize("command", ["scrub -", "dashboard"])
+def test_a_link_under_a_likely_name_does_not_take_the_output(home, command):
+    private = home.write("profile", PRIVATE)
+    (home.project / "clean.txt").symlink_to(private)
+    assert "symlink" in home.run(*command.split(), "--out", "clean.txt", stdin="text").err
+    assert private.read_text() == PRIVATE

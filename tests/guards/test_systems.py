@@ -112,6 +112,7 @@ def test_a_file_that_windows_holds_open_is_waited_for(home, monkeypatch):
     assert (home.project / "ledger.md").read_text() == "new"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the skill's own folder cannot be made there")
 def test_no_file_gets_a_name_that_windows_reserves(home):
     stale_skill(home, "aux")
     saved = home.run("reflect", "aux", "--save-evals", "--json").json["saved"]

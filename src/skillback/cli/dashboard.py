@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
+from skillback.cli.inputs import output_path
 from skillback.cli.output import exact, paragraph, print_json, say, warn
 from skillback.cli.scope import diagnosis_of, opened, same_scope_flags, unopened_scope_options
 from skillback.common import config
-from skillback.common.errors import SkillbackError
-from skillback.common.files import check_writable, write_atomic
-from skillback.common.folders import data_folder, is_repository, project_root
+from skillback.common.files import write_atomic
+from skillback.common.folders import data_folder
 
 if TYPE_CHECKING:
     from skillback.diagnosis.scope import Scope
@@ -42,7 +42,7 @@ def command(scope: Scope, out: str | None, no_open: bool, share: bool, as_json: 
       skillback dashboard --since 2w --share --out skills.html
     """
     options.at_most_one({"--json": as_json, "--out -": out == "-"})
-    path = _default_path(scope, share) if out is None else _checked(out)
+    path = _default_path(scope, share) if out is None else output_path(out)
     with opened(scope) as scope:
         html = _html(scope, share)
     if path == "-":
@@ -84,22 +84,6 @@ def _html(scope: Scope, share: bool) -> str:
 def _default_path(scope: Scope, share: bool) -> str:
     name = "dashboard" + "-demo" * scope.is_demo + "-share" * share
     return os.path.join(data_folder(), f"{name}.html")
-
-
-def _checked(out: str) -> str:
-    if out == "-":
-        return out
-    if not os.path.basename(out):
-        raise click.BadParameter("give a file's name, such as skills.html.", param_hint="'--out'")
-    path, project = os.path.abspath(os.path.expanduser(out)), project_root(os.getcwd())
-    is_in_repository = is_repository(project) and path.startswith(project + os.sep)
-    way_out = "Nothing was written. If you mean the symlink's target, give its own path."
-    check_writable(path, project if is_in_repository else os.path.dirname(path), way_out=way_out)
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise SkillbackError(
-            f"{path} is not a regular file.", "Name a file, or use `--out -` for stdout."
-        )
-    return path
 
 
 def _open(path: str) -> bool:

@@ -1,13 +1,15 @@
-"""Files that the user names on the command line, where `-` is standard input."""
+"""Files that the user names on the command line, where `-` is standard input or output."""
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 import click
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import cannot_read, decode
+from skillback.common.files import cannot_read, check_writable, decode
+from skillback.common.folders import is_repository, project_root
 
 if TYPE_CHECKING:
     from skillback.model.reviews import AgentFinding
@@ -28,6 +30,23 @@ def read_findings(source: str) -> list[AgentFinding]:
     from skillback.diagnosis.second_opinion.intake import MAX_BYTES, parse_findings
 
     return parse_findings(_read(source, MAX_BYTES), input_name(source))
+
+
+def output_path(out: str) -> str:
+    """What `--out` names. A repository may have put a symlink under a likely name."""
+    if out == "-":
+        return out
+    if not os.path.basename(out):
+        raise click.BadParameter("give a file's name.", param_hint="'--out'")
+    path, project = os.path.abspath(os.path.expanduser(out)), project_root(os.getcwd())
+    is_in_repository = is_repository(project) and path.startswith(project + os.sep)
+    way_out = "Nothing was written. If you mean the symlink's target, give its own path."
+    check_writable(path, project if is_in_repository else os.path.dirname(path), way_out=way_out)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise SkillbackError(
+            f"{path} is not a regular file.", "Name a file, or use `--out -` for stdout."
+        )
+    return path
 
 
 def _read(source: str, limit: int) -> bytes:

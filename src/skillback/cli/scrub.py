@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 import click
 
 from skillback.cli import options, output
-from skillback.cli.inputs import input_name, read_input
+from skillback.cli.inputs import input_name, output_path, read_input
 from skillback.common.errors import SkillbackError
 from skillback.common.files import write_atomic
 from skillback.common.text import listing
@@ -62,8 +60,7 @@ def command(
 
     with options.checking("--pattern"):
         check_patterns(patterns)
-    if out is not None and not os.path.basename(out):
-        raise click.BadParameter("give a file's name.", param_hint="'--out'")
+    path = "-" if out is None else output_path(out)
     if terms_file is not None:
         if terms_file == source == "-":
             raise click.UsageError("FILE and --terms-file cannot both be standard input.")
@@ -82,8 +79,8 @@ def command(
             f"{input_name(source)} holds a secret ({listing(secrets)}).",
             "Nothing was written. Remove it, or drop --fail-on-secret to have it redacted.",
         )
-    if out is not None and out != "-":
-        write_atomic(out, text, private=True)
+    if path != "-":
+        write_atomic(path, text, private=True)
         if as_json:
             output.print_json({"file": out, "redactions": redactions})
     elif as_json:

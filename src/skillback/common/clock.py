@@ -52,6 +52,8 @@ def _parse_loosely(text: str) -> datetime:
 
 
 def instant(seconds: float) -> datetime:
+    if seconds < 0:  # which Windows refuses
+        return datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)
     return datetime.fromtimestamp(seconds, UTC)
 
 
@@ -65,12 +67,19 @@ def exact_rfc3339(when: datetime) -> str:
     return when.astimezone(UTC).isoformat().replace("+00:00", "Z")
 
 
+def local(when: datetime) -> datetime:
+    try:
+        return when.astimezone()
+    except (OSError, OverflowError):  # Windows knows no zone before 1970 or after 3000
+        return when
+
+
 def local_day(when: datetime) -> date:
-    return when.astimezone().date()
+    return local(when).date()
 
 
 def local_minute(when: datetime) -> str:
-    return f"{when.astimezone():%Y-%m-%d %H:%M}"
+    return f"{local(when):%Y-%m-%d %H:%M}"
 
 
 def utc_day(when: datetime) -> str:

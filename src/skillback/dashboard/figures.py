@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import asdict
 
-from skillback.common.clock import instant, local_day
+from skillback.common.clock import instant, local, local_day
 from skillback.dashboard import data
 from skillback.dashboard.data import NOWHERE, Place
 from skillback.dashboard.places import Nowhere
@@ -53,7 +53,7 @@ class Timeline:
 
 
 def _wall_clock(when: datetime) -> datetime:
-    return when.astimezone().replace(tzinfo=None)
+    return local(when).replace(tzinfo=None)
 
 
 class Figures:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from skillback.common.jsonl import compact
+from skillback.common.text import encodable
 from skillback.hosts.protocol import Source
 from skillback.model import facts
 
@@ -41,7 +42,7 @@ def to_row(fact: Struct) -> tuple[Any, ...]:
         try:
             cause = msgspec.json.encode(fact.cause).decode()
         except UnicodeEncodeError:  # it names a file whose name is no text
-            cause = compact(msgspec.to_builtins(fact.cause)).encode(errors="replace").decode()
+            cause = encodable(compact(msgspec.to_builtins(fact.cause)))
         fact = msgspec.structs.replace(
             fact, cause=cause, proof=int(fact.proof), result=str(fact.result)
         )

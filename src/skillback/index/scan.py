@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillback.common.errors import reason
 from skillback.common.home import Home
-from skillback.common.text import encodable
 from skillback.hosts.protocol import Host, Source
 from skillback.hosts.registry import all_hosts
 from skillback.index import forgotten
@@ -65,8 +64,7 @@ def scan(
     stale = [
         source
         for source in found
-        if known.get(source[:2], ())[:4]
-        != (encodable(source.path), source.stamp, ANALYSIS_VERSION, 1)
+        if known.get(source[:2], ())[:4] != (source.path, source.stamp, ANALYSIS_VERSION, 1)
     ]
     scanned = {host.NAME for host in adapters}
     here = {source[:2] for source in found}
@@ -116,7 +114,7 @@ def _sources(host: Host, home: Home, warn: Warn) -> list[Source]:
 
 
 def _store(index: Index, reading: Reading) -> None:
-    source = reading.source._replace(path=encodable(reading.source.path))
+    source = reading.source
     query = "SELECT id, forks, created, ended FROM sources WHERE host = ? AND key = ?"
     old = index.execute(query, source[:2]).fetchone()
     # A transcript that has become unreadable takes nothing away from what it once said.
@@ -139,15 +137,7 @@ def _store(index: Index, reading: Reading) -> None:
         if old and not keeps_old:
             index.execute(f"DELETE FROM {table} WHERE source = ?", (source_id,))
         if rows := reading.rows[table]:
-            _add_rows(index, table, [(source_id, *row) for row in rows])
-
-
-def _add_rows(index: Index, table: str, rows: list[tuple[object, ...]]) -> None:
-    try:
-        index.executemany(_ADD_ROW[table], rows)
-    except UnicodeEncodeError:  # a skill's folder has a name that is not UTF-8
-        mended = [[encodable(v) if isinstance(v, str) else v for v in row] for row in rows]
-        index.executemany(_ADD_ROW[table], mended)
+            index.executemany(_ADD_ROW[table], [(source_id, *row) for row in rows])
 
 
 def _warn_if_unrecognised(index: Index, host: Host, home: Home, warn: Warn) -> None:
