@@ -70,7 +70,7 @@ def called(name, **arguments):
 
 
 def cursor_transcript(home, lines, name="chat-1/chat-1"):
-    slug = str(home.project).strip("/").replace("/", "-")
+    slug = home.project.as_posix().replace(":", "").strip("/").replace("/", "-")
     return jsonl(home, f".cursor/projects/{slug}/agent-transcripts/{name}.jsonl", lines)
 
 

@@ -34,7 +34,7 @@ def on_disk(skill: Skill, cause: Cause) -> OnDisk | None:
         if skill.text is None:
             return None
         return OnDisk(skill.file, scrub_secrets(skill.body), skill.body_line)
-    path = os.path.join(skill.folder, cause.file)
+    path = os.path.join(skill.folder, *cause.file.split("/"))
     try:
         if skill.folder and is_inside(path, skill.folder):
             return OnDisk(path, scrub_secrets(read_text(path, MAX_SKILL_BYTES)), 1)
