@@ -77,7 +77,7 @@ def open_index(path: str) -> Index:
 def connect(file: str, path: str) -> Index:
     """With no `file`, SQLite keeps the database where not even a kill leaves it behind."""
     index = sqlite3.connect(
-        file, WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=Index
+        file, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=Index
     )
     index.path, index.is_copy = path, not file
     index.execute("PRAGMA foreign_keys = ON")

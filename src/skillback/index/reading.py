@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from skillback.analysis.transcript import learn
 from skillback.catalog.catalog import Catalog
 from skillback.common.errors import reason
-from skillback.common.home import Home
 from skillback.common.text import count
 from skillback.hosts.protocol import ReadLog, Source
 from skillback.hosts.registry import host
@@ -20,8 +19,7 @@ _LINES_NAMED = 5
 _MAY_PASS = (errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ESTALE, errno.ETIMEDOUT)
 
 
-def read_sources(sources: list[Source], home: Home) -> Iterator[Reading]:
-    catalog = Catalog(home)
+def read_sources(sources: list[Source], catalog: Catalog) -> Iterator[Reading]:
     return filter(None, (_read(source, catalog) for source in sources))
 
 

@@ -8,11 +8,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any
+from typing import Any, TypeVar
 
+from skillback.catalog.catalog import Catalog
 from skillback.common.errors import SkillbackError
 from skillback.common.home import Home
 from skillback.hosts.protocol import Source
@@ -20,51 +22,81 @@ from skillback.index.reading import read_sources
 from skillback.index.rows import Reading
 
 _BYTES_PER_WORKER = 8 * 2**20  # less than this is read sooner than a process starts
-_BYTES_PER_BATCH = 8 * 2**20
+_BYTES_PER_BATCH = 32 * 2**20
+_JOBS_PER_BATCH = 8
 _COST_OF_A_FILE = 40_000  # in bytes of reading
 _SAFE_PATH = "PYTHONSAFEPATH"
+
+Job = list[Source]
+T = TypeVar("T")
 
 
 def read_in_parallel(
     sources: list[Source], home: Home, *, may_spawn: bool
 ) -> Iterator[list[Reading]]:
-    """Batches of readings, in no order.
+    """Batches of readings, in no order. This process reads too, beside one worker a further core.
 
     Without `fork`, a worker starts by importing the main module again. That is safe for our own
     program but not for a caller's script, so there it takes `may_spawn`.
     """
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    total = sum(map(_cost, sources))
-    workers = min(_cores(), len(sources), total // _BYTES_PER_WORKER)
-    if workers < 2 or not (can_fork or may_spawn):
-        yield from _batches(sources, home)
-        return
+    largest_first = sorted(sources, key=_cost, reverse=True)
+    jobs = list(_grouped(largest_first, _cost, _BYTES_PER_BATCH // _JOBS_PER_BATCH))
+    readers = min(_cores(), len(jobs), sum(map(_cost, sources)) // _BYTES_PER_WORKER)
+    with _workers(readers - 1 if can_fork or may_spawn else 0, jobs, home, can_fork) as pipes:
+        readings = _shared_out(jobs, pipes, Catalog(home))
+        yield from _grouped(readings, lambda reading: _cost(reading.source), _BYTES_PER_BATCH)
+
+
+def _shared_out(jobs: list[Job], pipes: list[Connection], catalog: Catalog) -> Iterator[Reading]:
+    """Workers take jobs from the large end. This process takes the small ones, between answers."""
+    costs = [sum(map(_cost, job)) for job in jobs]
+    left, cost_left = deque(range(len(jobs))), sum(costs)
+    in_hand = dict.fromkeys(pipes, 0)
+    while left or any(in_hand.values()):
+        # A second job in hand spares a worker the wait for us, unless we would then wait for it.
+        for held in (0, 1):
+            for pipe in pipes:
+                if left and in_hand[pipe] == held and cost_left >= (1 + held) * costs[left[0]]:
+                    cost_left -= costs[number := left.popleft()]
+                    in_hand[pipe] += 1
+                    with _worker_is_alive():
+                        pipe.send(number)
+        ready = wait(pipes, 0 if left else None) if pipes else []
+        for pipe in [pipe for pipe in pipes if pipe in ready]:
+            with _worker_is_alive():
+                readings: list[Reading] = pipe.recv()
+            in_hand[pipe] -= 1
+            yield from readings
+        if left and not ready:
+            cost_left -= costs[number := left.pop()]
+            yield from read_sources(jobs[number], catalog)
+
+
+@contextmanager
+def _workers(count: int, jobs: list[Job], home: Home, can_fork: bool) -> Iterator[list[Connection]]:
+    """A pipe to each. It takes a job's number, which never fills it, and gives the readings."""
     # Each system has classes of its own for these.
     context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
     pipes: list[Connection] = []
     processes = []
     try:
-        for share in _shares(sources, workers):
-            receiver, sender = context.Pipe(duplex=False)
-            pipes.append(receiver)
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            pipes.append(ours)
             inherited = list(pipes) if can_fork else []
             process = context.Process(
-                target=_work, args=(share, home, sender, inherited), daemon=True
+                target=_work, args=(jobs, home, theirs, inherited), daemon=True
             )
             with _ctrl_c_held(), _safe_imports():
                 process.start()
                 processes.append(process)
-            sender.close()
-        while pipes:
-            ready = wait(pipes)
-            for pipe in [pipe for pipe in pipes if pipe in ready]:
-                if (batch := _receive(pipe)) is None:
-                    pipes.remove(pipe)
-                else:
-                    yield batch
+            theirs.close()
+        yield pipes
     finally:
         for process in processes:
             process.kill()
+        for process in processes:
             process.join()
 
 
@@ -95,53 +127,41 @@ def _safe_imports() -> Iterator[None]:
             os.environ[_SAFE_PATH] = before
 
 
-def _receive(pipe: Connection) -> list[Reading] | None:
+@contextmanager
+def _worker_is_alive() -> Iterator[None]:
     try:
-        batch: list[Reading] | None = pipe.recv()
+        yield
     except (EOFError, OSError) as error:
         raise SkillbackError(
             "a process that was reading transcripts was stopped, perhaps for lack of memory.",
-            "What it had read is kept. Run the command again to read the rest.",
+            "Nothing is lost. Run the command again to read the rest.",
         ) from error
-    return batch
 
 
-def _work(sources: list[Source], home: Home, pipe: Connection, inherited: list[Connection]) -> None:
+def _work(jobs: list[Job], home: Home, pipe: Connection, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
     gc.set_threshold(50_000)
-    # With no reader left, a worker whose parent was killed ends at its next send.
-    for receiver in inherited:
-        receiver.close()
-    try:
-        for batch in _batches(sources, home):
-            pipe.send(batch)
-        pipe.send(None)
-    except BrokenPipeError:
-        pass
+    # With no other end left, a worker whose parent was killed ends after its job.
+    for other_end in inherited:
+        other_end.close()
+    catalog = Catalog(home)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(list(read_sources(jobs[pipe.recv()], catalog)))
 
 
-def _batches(sources: list[Source], home: Home) -> Iterator[list[Reading]]:
-    batch: list[Reading] = []
+def _grouped(items: Iterable[T], cost: Callable[[T], int], enough: int) -> Iterator[list[T]]:
+    group: list[T] = []
     size = 0
-    for reading in read_sources(sources, home):
-        batch.append(reading)
-        size += _cost(reading.source)
-        if size >= _BYTES_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _shares(sources: list[Source], workers: int) -> list[list[Source]]:
-    shares: list[list[Source]] = [[] for _ in range(workers)]
-    loads = [0] * workers
-    for source in sorted(sources, key=_cost, reverse=True):
-        lightest = loads.index(min(loads))
-        shares[lightest].append(source)
-        loads[lightest] += _cost(source)
-    return shares
+    for item in items:
+        group.append(item)
+        size += cost(item)
+        if size >= enough:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 def _cost(source: Source) -> int:
