@@ -25,7 +25,7 @@ REPORT = ["report", "--json", "--since", "all", "--now", "2099-01-01T00:00:00Z"]
 
 @pytest.fixture
 def parallel(home, monkeypatch):
-    """A scan with two workers and many batches. Returns the start, and what a clean run leaves."""
+    """A scan with a worker and many batches. Returns the start, and what a clean run leaves."""
     monkeypatch.setattr(workers, "_BYTES_PER_WORKER", 1)
     monkeypatch.setattr(workers, "_BYTES_PER_BATCH", 1)
     monkeypatch.setattr(workers, "_cores", lambda: 2)
@@ -80,8 +80,9 @@ def test_a_killed_worker_is_reported_and_its_share_is_read_next_time(home, paral
     real_read, done = reading._read, []
 
     def read_or_die(*arguments):
-        assert multiprocessing.parent_process()
-        if len(done) == survived:
+        if not multiprocessing.parent_process():
+            time.sleep(0.3)  # or it would read the worker's share too
+        elif len(done) == survived:
             kill(None)
         done.append(arguments)
         return real_read(*arguments)

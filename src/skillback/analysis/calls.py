@@ -45,7 +45,7 @@ class CallWatch:
     def follow(self, step: Step) -> None:
         if len(step.call.output) > 2 * _KEPT_OUTPUT:
             output = f"{step.call.output[:_KEPT_OUTPUT]}\n{step.call.output[-_KEPT_OUTPUT:]}"
-            step = step._replace(call=replace(step.call, output=output))
+            step = replace(step, call=replace(step.call, output=output))
         self._recent.append(step)
         for incident, _ in self._open:
             incident.after.append(step)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from skillback.analysis.errors import Problem, gave_a_verdict, is_check
 from skillback.analysis.kinds import Kind
 from skillback.analysis.matching import Match, matches
@@ -50,7 +52,7 @@ class Use:
         return next(((text, at) for text in self.texts for at in text.mentions(word)), None)
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True, gc=False):
     call: Call
     cwd: str
     tokens: int  # spent in the thread so far

@@ -21,11 +21,11 @@ def learn(events: Iterable[Event], host: Host, catalog: Catalog, facts: Facts) -
     try:
         for event in events:
             # The commonest events come first: this loop runs for every record of every file.
-            if type(event) is Usage and tracker:
+            if type(event) is Usage and tracker is not None:
                 if event.at > session.ended:
                     session.ended = event.at
                 tracker.usage(event)
-            elif type(event) is Call and tracker:
+            elif type(event) is Call and tracker is not None:
                 if event.at > session.ended:
                     session.ended = event.at
                 tracker.call(event)

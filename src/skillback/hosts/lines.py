@@ -117,10 +117,10 @@ def read_document(path: str, shape: type[T]) -> T:
 
 def seconds(timestamp: datetime | str | None, fallback: float) -> float:
     """Unix time, or `fallback` for what no clock would have shown. No zone means UTC."""
-    when = parse_instant(timestamp) if isinstance(timestamp, str) else timestamp
-    if when is None:
+    when = parse_instant(timestamp) if type(timestamp) is str else timestamp
+    if not isinstance(when, datetime):
         return fallback
-    found = (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
+    found = (when if when.tzinfo is not None else when.replace(tzinfo=UTC)).timestamp()
     return found if 1e8 < found < 1e11 else fallback
 
 

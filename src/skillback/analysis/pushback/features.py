@@ -6,9 +6,8 @@ from skillback.analysis.pushback.words import READ, words_of
 _SHORT = 14  # words
 _LONG = 60
 _TAIL = 200  # characters of the agent's message
-_QUESTIONS = (
-    "? ", "?\n", "?\r", "?*", "?)", "？", "(y/n)", "if you want", "if you'd like", "say the word",
-)  # fmt: skip
+_QUESTIONS = ("? ", "?\n", "?\r", "?*", "?)")
+_OFFERS = ("？", "(y/n)", "if you want", "if you'd like", "say the word")
 _ERROR_OUTPUT = (
     "rror:", "rror TS", "ERROR", "FAIL:", "FAIL ", "FAILED", "Traceback", "undefined:", "panic:",
     "fatal:", "ERR!", "exit code", "not found",
@@ -48,11 +47,15 @@ def features_of(
 
 
 def _asks(tail: str) -> bool:
-    return tail.endswith("?") or _holds_any(tail, _QUESTIONS)
+    is_question = "?" in tail and (tail.endswith("?") or _holds_any(tail, _QUESTIONS))
+    return is_question or _holds_any(tail, _OFFERS)
 
 
 def _holds_any(text: str, pieces: tuple[str, ...]) -> bool:
-    return any(map(text.__contains__, pieces))
+    for piece in pieces:  # noqa: SIM110 - twice as fast as `any`, and it runs for every prompt
+        if piece in text:
+            return True
+    return False
 
 
 def _meet(found: dict[str, float], cues: tuple[str, ...], name: str) -> None:

@@ -95,7 +95,8 @@ class _Reader:
         seen = self._seen
         for record in records:
             kind, message = record.type, record.message
-            if kind == "assistant" or kind == "user":
+            is_reply = kind == "assistant"
+            if is_reply or kind == "user":
                 if message is None or message.content is None:
                     continue
             elif not (record.content if kind == "system" else _is_queued(record)):
@@ -115,12 +116,12 @@ class _Reader:
                 record.git_branch,
                 record.first_session_id,
             )
-            if place != self._place or record.forked_from:
+            if place != self._place or record.forked_from is not None:
                 self._place = place
                 self._follow_thread(record)
-            if kind == "assistant" and message:
+            if is_reply and message is not None:
                 self._assistant(record, message)
-            elif kind == "user" and message:
+            elif kind == "user" and message is not None:
                 self._user(record, message)
             elif kind == "system":
                 self._system(record.content or "")
@@ -154,9 +155,9 @@ class _Reader:
         if record.is_api_error_message:
             return
         # Each block of a reply is its own record and repeats the usage; the last is complete.
-        if (tokens := message.usage) and message.model != "<synthetic>":
+        if (tokens := message.usage) is not None and message.model != "<synthetic>":
             reply_id = message.id or self._id(record)
-            if self._usage and self._usage.id != reply_id:
+            if self._usage is not None and self._usage.id != reply_id:
                 self._events.append(self._usage)
             self._usage = Usage(
                 reply_id,
