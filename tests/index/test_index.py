@@ -1,5 +1,6 @@
 """The index: incremental, private, and safe to interrupt."""
 
+import random
 import shutil
 import sqlite3
 import stat
@@ -63,6 +64,21 @@ def test_overlapping_runs_agree_with_a_single_one(home, skill):
     assert results.pop()[1] == b""
     assert home.uses() == fresh(home, "uses")["uses"]
     assert len(home.uses()) == 24
+
+
+@pytest.mark.parametrize("cores", [2, 3, 8])
+def test_any_number_of_cores_reads_each_transcript_once(home, skill, monkeypatch, cores):
+    dice = random.Random(cores)
+    for size in dice.choices([10, 50_000, 900_000], [6, 3, 1], k=30):
+        home.claude().load(skill).shell(*ERROR).shell("cat log", "x" * size).save()
+    expected = fresh(home, "uses")["uses"]
+    monkeypatch.setattr(workers, "_cores", lambda: cores)
+    monkeypatch.setattr(workers, "_BYTES_PER_WORKER", 1)
+    monkeypatch.setattr(workers, "_BYTES_PER_BATCH", 500_000)
+    stored, store = [], scan._store
+    monkeypatch.setattr(scan, "_store", lambda *given: (stored.append(given), store(*given)))
+    assert home.uses() == expected
+    assert len(stored) == len(expected) == 30
 
 
 def test_workers_that_are_spawned_give_the_same(home, skill, monkeypatch):

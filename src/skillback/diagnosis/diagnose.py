@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from skillback.catalog.catalog import Catalog
 from skillback.common.clock import instant
 from skillback.common.errors import SkillbackError
 from skillback.common.skill_names import own_name
@@ -92,9 +93,8 @@ def update_index(
     scope: Scope, warn: Warn, *, progress: Progress | None = None, may_spawn: bool = False
 ) -> Scanned:
     def work(index: Index) -> Scanned:
-        return scan(
-            index, scope.home, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn
-        )
+        catalog = Catalog(scope.home)
+        return scan(index, catalog, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn)
 
     return with_index(scope.index_path, work, warn)
 
@@ -103,8 +103,9 @@ def diagnose(
     scope: Scope, warn: Warn, *, progress: Progress | None = None, may_spawn: bool = False
 ) -> Diagnosis:
     def scan_and_load(index: Index) -> History:
-        scan(index, scope.home, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn)
-        return load(index, scope)
+        catalog = Catalog(scope.home)
+        scan(index, catalog, warn, hosts=scope.hosts, progress=progress, may_spawn=may_spawn)
+        return load(index, scope, catalog)
 
     with collecting_unread() as unread:
         history = read_index(scope.index_path, scan_and_load, warn)

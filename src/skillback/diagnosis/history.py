@@ -61,7 +61,7 @@ class History:
         return by_skill
 
 
-def load(index: Index, scope: Scope) -> History:
+def load(index: Index, scope: Scope, catalog: Catalog) -> History:
     window, hosts = scope.window, scope.hosts
     so_far = window._replace(start=None)
     start = window.start.timestamp() if window.start else float("-inf")
@@ -94,7 +94,6 @@ def load(index: Index, scope: Scope) -> History:
         for key, row in all_sessions.items()
         if key in used_in or (row.is_main and row.ended >= start and in_scope(row.id, row.project))
     }
-    catalog = Catalog(scope.home)
     projects = _projects(scope, sessions.values())
     installed = catalog.installed(projects, hosts)
     skills = {skill.key: skill for skill in installed}

@@ -44,6 +44,9 @@ _DECODERS: dict[type, msgspec.json.Decoder[Any]] = {}
 
 T = TypeVar("T")
 
+# Once glibc has freed this much at one go, it stops handing each block's pages back to the system.
+bytes(8 * _BLOCK_BYTES)
+
 
 def read_records(path: str, shape: type[T], log: ReadLog) -> Iterator[T]:
     """Each line as a `shape`, a struct whose fields all have defaults. Raises OSError.

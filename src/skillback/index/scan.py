@@ -19,6 +19,7 @@ from skillback.index.moves import Moves
 from skillback.index.rows import TABLES, Reading
 
 if TYPE_CHECKING:
+    from skillback.catalog.catalog import Catalog
     from skillback.common.errors import Warn
 
 # Raise this when a change to an adapter or a detector should apply to transcripts already read.
@@ -45,7 +46,7 @@ class Scanned(NamedTuple):
 
 def scan(
     index: Index,
-    home: Home,
+    catalog: Catalog,
     warn: Warn,
     *,
     hosts: Collection[str] = (),
@@ -54,6 +55,7 @@ def scan(
     elsewhere: Collection[Source] = (),
 ) -> Scanned:
     """`elsewhere` are transcripts outside the hosts' folders, to be read as well."""
+    home = catalog.home
     adapters = [host for host in all_hosts() if not hosts or host.NAME in hosts]
     found = [source for host in adapters for source in _sources(host, home, warn)]
     found += elsewhere
@@ -79,7 +81,7 @@ def scan(
         from skillback.index.workers import read_in_parallel
 
         moves = Moves(key for key in known if key[0] in scanned and key not in here)
-        for batch in read_in_parallel(stale, home, may_spawn=may_spawn):
+        for batch in read_in_parallel(stale, catalog, may_spawn=may_spawn):
             with transaction(index):
                 has_marks = bool(forgotten.marks(index))  # `forget` may have run meanwhile
                 for reading in batch:

@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 def read_in_parallel(
-    sources: list[Source], home: Home, *, may_spawn: bool
+    sources: list[Source], catalog: Catalog, *, may_spawn: bool
 ) -> Iterator[list[Reading]]:
     """Batches of readings, in no order. This process reads too, beside one worker a further core.
 
@@ -43,8 +43,9 @@ def read_in_parallel(
     largest_first = sorted(sources, key=_cost, reverse=True)
     jobs = list(_grouped(largest_first, _cost, _BYTES_PER_BATCH // _JOBS_PER_BATCH))
     readers = min(_cores(), len(jobs), sum(map(_cost, sources)) // _BYTES_PER_WORKER)
-    with _workers(readers - 1 if can_fork or may_spawn else 0, jobs, home, can_fork) as pipes:
-        readings = _shared_out(jobs, pipes, Catalog(home))
+    workers = readers - 1 if can_fork or may_spawn else 0
+    with _workers(workers, jobs, catalog.home, can_fork) as pipes:
+        readings = _shared_out(jobs, pipes, catalog)
         yield from _grouped(readings, lambda reading: _cost(reading.source), _BYTES_PER_BATCH)
 
 

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from skillback.catalog.catalog import Catalog
 from skillback.common.files import is_inside
 from skillback.diagnosis.scope import Scope
 from skillback.hosts import registry
@@ -56,7 +57,7 @@ def scanned_sessions(
         elsewhere = list(dict.fromkeys(_outside_the_hosts_folders(scope, entries)))
         scan(
             index,
-            scope.home,
+            Catalog(scope.home),
             warn,
             hosts=scope.hosts,
             progress=progress,
