@@ -74,7 +74,7 @@ def _git_folder(project: str) -> str:
 def _shared_folder(project: str) -> str:
     """A worktree keeps its settings and objects in its clone's folder."""
     folder = _git_folder(project)
-    is_worktree = "/.git/worktrees/" in folder  # also once pruned
+    is_worktree = os.path.dirname(folder).endswith("/.git/worktrees")  # also once pruned
     return os.path.normpath(
         os.path.join(folder, _read(folder, "commondir") or "../.." * is_worktree)
     )
