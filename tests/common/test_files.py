@@ -46,6 +46,13 @@ def test_appending_closes_a_cut_line_and_keeps_the_encoding(home, encoding):
     assert warnings == [f"{path}, line 2: not a JSON object; skipped."]
 
 
+@pytest.mark.parametrize("between", [b"\r", b""])
+def test_appending_keeps_whole_records_that_end_where_a_kill_could_have_cut(home, between):
+    before = (b'{"n": 1}' + between + b'{"n": 2}').ljust(4096)
+    append_jsonl(path := home.write("log.jsonl", before), [{"n": 3}])
+    assert path.read_bytes() == before + b'\n{"n":3}\n'
+
+
 def test_broken_json_names_the_file_and_the_line(home):
     path = home.write("config.json", '{\n"a": 1\n"b": 2}')
     with pytest.raises(SkillbackError, match=r"config\.json, line 3"):

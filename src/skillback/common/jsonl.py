@@ -178,10 +178,19 @@ def _cut_line(file: FileIO) -> bytes:
     size = file.seek(0, os.SEEK_END)
     file.seek(max(0, size - _LONGEST_CUT))
     last = file.readall().rpartition(b"\n")[2]
-    if last[:2] not in (b"{", b'{"') or len(last) >= _LONGEST_CUT or _object(decode(last)):
+    if last[:2] not in (b"{", b'{"') or len(last) >= _LONGEST_CUT or _starts_whole(last):
         return b""
     time.sleep(0.02)  # another program, which takes no lock, may be in mid-write
     return last if file.seek(0, os.SEEK_END) == size else b""
+
+
+def _starts_whole(line: bytes) -> bool:
+    """More may follow a whole record, as in a file whose lines end in a lone CR."""
+    try:
+        json.JSONDecoder(strict=False).raw_decode(decode(line))
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def blank_lines(path: StrPath, is_chosen: Callable[[dict[str, Any]], bool]) -> None:
