@@ -197,6 +197,22 @@ def test_a_lost_answer_is_found_by_the_next_run(github, as_comment):
     assert len(github.writes) == 1
 
 
+def test_a_draft_that_passes_unasked_as_arrived_is_never_sent(github, home):
+    github.fail("IssueCreate", 504, works=True)
+    github.fail("IssueList", 504, skip=2)
+    with pytest.raises(SkillbackError, match="never files twice"):
+        file(draft())
+
+    def decline_after_the_record_is_deleted(_drafts):
+        (home.state / "publish/sent.jsonl").unlink()
+        return []
+
+    drafts = prepare([draft(body="Nobody has seen this."), draft("b", body="Other.")])
+    (receipt,) = gate.by_answer(drafts, decline_after_the_record_is_deleted)
+    assert receipt.already_there
+    assert len(github.writes) == 1
+
+
 def test_without_gh_it_offers_the_text_and_a_link(home, monkeypatch, capsys):
     planted = home.write("shop/gh", "#!/bin/sh\ntouch ran\n")
     planted.chmod(0o755)

@@ -37,9 +37,8 @@ def send(drafts: Sequence[Draft], approved_by: outbox.Approver) -> Iterator[Rece
 
 def _send_one(draft: Draft, approved_by: outbox.Approver) -> Receipt:
     records = outbox.records()
-    last = outbox.last_record(draft, records)
-    if last and draft.arrived:
-        if last.state == "sending":
+    if draft.arrived:  # the gate lets it pass unasked, so it must never be written
+        if (last := outbox.last_record(draft, records)) and last.state == "sending":
             outbox.record_end(last, "sent", draft.arrived)
         return Receipt(draft, draft.arrived, already_there=True)
     meanwhile = outbox.last_record(draft, records[draft.records_seen :])
