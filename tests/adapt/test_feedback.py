@@ -156,6 +156,7 @@ def test_only_the_lessons_show_in_git(home, has_own_ignore_file):
     git(home, "add", "-A")
     git(home, "commit", "-m", "Start")
     complain(home, "deploy", 1, "--lesson", "Ask which environment first")
+    put(home, ".skillback-0123abcd.tmp", "What a killed hook left of the proposals.")
     changed = git(home, "status", "--porcelain", "-uall")
     assert changed == "?? .claude/learning/session-learnings.md\n"
 

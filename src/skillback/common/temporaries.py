@@ -12,6 +12,7 @@ import time
 from skillback.common.locks import take_lock
 
 _PREFIX, _ENDING = ".skillback-", ".tmp"
+PATTERN = f"{_PREFIX}*{_ENDING}"
 _WAIT_SECONDS = 1
 _ABANDONED_SECONDS = 3600  # where a folder cannot be locked: Windows, and some network disks
 

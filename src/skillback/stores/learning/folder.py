@@ -111,15 +111,18 @@ class Learning:
         return path
 
     def _keep_out_of_git(self, name: str) -> None:
+        from skillback.common.temporaries import PATTERN  # a kill may leave one behind
+
         if not self.has(".gitignore"):
-            lines = "".join(f"/{local}\n" for local in (".gitignore", ".skillback-*.tmp", *_LOCAL))
+            lines = "".join(f"/{local}\n" for local in (".gitignore", PATTERN, *_LOCAL))
             write_atomic(self.path(".gitignore"), _IGNORE_HEADING + lines)
             return
         make_folder(self.folder)
         if not self._has_our_ignore_file():  # theirs may be tracked, so it is not edited
             from skillback.common.git import exclude
 
-            exclude(self.project, f".claude/learning/{name}")
+            for local in (name, PATTERN):
+                exclude(self.project, f".claude/learning/{local}")
 
     def _has_our_ignore_file(self) -> bool:
         return set(_ignore_lines(self.folder)) >= {f"/{local}" for local in _LOCAL}
