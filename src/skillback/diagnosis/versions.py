@@ -37,14 +37,14 @@ class Version(Struct, kw_only=True):
 def versions_of(diagnosis: Diagnosis, skill: Skill) -> list[Version]:
     """In order of first use."""
     by_version: dict[str | None, list[Use]] = defaultdict(list)
-    for use in diagnosis.history.uses_of(skill):
+    in_order = diagnosis.history.uses_of(skill)
+    for use in in_order:
         by_version[use.version].append(use)
     texts, current = dict(diagnosis.history.texts), None
     if skill.text is not None:
         current = version_of(skill.body)
         texts[current] = scrub_secrets(skill.body)
         by_version.setdefault(current, [])
-    in_order = [use for use in diagnosis.uses if use.skill_key == skill.key]
     answered = (use_before(in_order, p.at) for p in diagnosis.pushback if p.skill_key == skill.key)
     pushback = Counter(use.version for use in answered if use)
     versions: list[Version] = []
