@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -27,6 +28,7 @@ _SNAKE_CASE = {
     "proposedFix": "proposed_fix",
     "proposedEval": "proposed_eval",
 }
+_ONE_AT_A_TIME = threading.RLock()  # the demo moves the whole process's home while it runs
 
 
 class SkillbackWarning(UserWarning):
@@ -49,27 +51,27 @@ def report(**options: Unpack[Options]) -> Report:
 
     The options are `since` ("30d"), `now`, `home`, `hosts`, `project` and `demo`, as the flags.
     """
-    with _scope(options) as scope:
+    with _ONE_AT_A_TIME, _scope(options) as scope:
         fields = overview.report(diagnose(scope, _warn)).to_json()
     return msgspec.convert(_renamed(fields), Report)
 
 
 def show(skill: str, **options: Unpack[Options]) -> SkillDetails:
     """One skill's findings, leads, versions and uses. The options are those of `report`."""
-    with _scope(options) as scope:
+    with _ONE_AT_A_TIME, _scope(options) as scope:
         fields = details.details(diagnose(scope, _warn), skill).to_json()
     return msgspec.convert(_renamed(fields), SkillDetails)
 
 
 def uses(**options: Unpack[Options]) -> list[Use]:
     """Every use, oldest first. The options are those of `report`."""
-    with _scope(options) as scope:
+    with _ONE_AT_A_TIME, _scope(options) as scope:
         return msgspec.convert([use.to_json() for use in diagnose(scope, _warn).uses], list[Use])
 
 
 def scan(**options: Unpack[Options]) -> int:
     """Update the index only, and return how many transcripts were new or changed."""
-    with _scope(options) as scope:
+    with _ONE_AT_A_TIME, _scope(options) as scope:
         return update_index(scope, _warn).read
 
 
