@@ -121,6 +121,18 @@ def test_a_hook_keeps_the_valid_values_and_follows_each_edit(home):
     assert config.load_for_hook(None, pytest.fail).origins
 
 
+def test_a_hook_keeps_the_last_values_of_a_file_that_no_longer_parses(home):
+    write(home, "hooks.queue = false")
+    config.load_for_hook(None, pytest.fail)
+    warnings = []
+    for slip in ("[", "[["):
+        write(home, f"hooks.queue = false\n{slip}")
+        assert not config.load_for_hook(None, warnings.append).flag("hooks.queue")
+    assert len(warnings) == 2
+    write(home, "")
+    assert config.load_for_hook(None, pytest.fail).flag("hooks.queue")
+
+
 def test_the_first_snapshot_format_is_read(home):
     write(home, "hooks.queue = true")
     config.load_for_hook(None, pytest.fail)

@@ -166,9 +166,18 @@ def _read_snapshot(path: str, warn: Warn) -> dict[str, Any]:
         change = "unreadable"
     stamp = f"{__version__}:{len(table.SETTINGS)}:{change}:{path}"
     saved = read_versioned(snapshot, _SNAPSHOT_VERSION)
-    if saved.get("stamp") == stamp and isinstance(saved.get("values"), dict):
-        return dict(saved["values"])
+    last = saved.get("values")
+    if saved.get("stamp") == stamp and isinstance(last, dict):
+        return last
     values, problems = _read_settings(path)
+    # A slip of the pen must not switch on what the user had switched off.
+    if (
+        problems
+        and not values
+        and isinstance(last, dict)
+        and str(saved.get("stamp")).endswith(path)
+    ):
+        values = last
     try:
         saved = {"version": _SNAPSHOT_VERSION, "stamp": stamp, "values": values}
         write_atomic(snapshot, compact(saved), private=True)
