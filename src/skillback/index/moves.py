@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from skillback.index.connection import Index
 from skillback.index.rows import Reading
 
-_DROP = """DELETE FROM sources WHERE host = ? AND key = ?
-           AND EXISTS (SELECT 1 FROM sessions t WHERE t.source = sources.id AND t.id = ?)"""
+# A session that only went on in another folder starts later there, and its first part must stay.
+_DROP = """DELETE FROM sources WHERE host = ? AND key = ? AND EXISTS (
+               SELECT 1 FROM sessions t WHERE t.source = sources.id AND t.id = ? AND t.started >= ?
+           )"""
 
 
 class Moves:
@@ -25,5 +27,5 @@ class Moves:
         host, key = reading.source[:2]
         if reading.complete and (within := key.partition("/")[2]):
             for earlier in self._gone.get((host, within), ()):
-                for session, *_ in reading.rows["sessions"]:
-                    index.execute(_DROP, (host, earlier, session))
+                for session, _, started, *_ in reading.rows["sessions"]:
+                    index.execute(_DROP, (host, earlier, session, started))
