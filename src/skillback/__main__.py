@@ -36,9 +36,9 @@ def main() -> None:
 
         from skillback.cli.registry import help_text
 
-        with suppress(BrokenPipeError):
-            os.write(sys.stdout.fileno(), help_text().encode())
-        return
+        with suppress(OSError):  # `run` says what is wrong with the output
+            os.write(1, help_text().encode())
+            return
 
     from skillback.cli.main import run
 

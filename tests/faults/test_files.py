@@ -84,8 +84,15 @@ def test_a_link_with_a_leftovers_name_is_not_followed(home):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device that is always full")
-def test_output_to_a_full_disk_is_one_clear_error(home):
+@pytest.mark.parametrize("command", [["uses", "--json"], ["--help"]])
+def test_output_to_a_full_disk_is_one_clear_error(home, command):
     with open("/dev/full", "wb") as full:
-        run = home.start("uses", "--json", stdout=full)
+        run = home.start(*command, stdout=full)
     error = run.communicate()[1].decode()
     assert run.returncode == 1 and "cannot write the output" in error and "Exception" not in error
+
+
+@pytest.mark.parametrize("command", [["report", "--demo"], ["uses", "--json"], ["--help"]])
+def test_a_closed_output_is_no_error(home, command):
+    run = home.start(*command, stdout=None, preexec_fn=lambda: os.close(1))
+    assert (run.communicate()[1], run.returncode) == (b"", 0)

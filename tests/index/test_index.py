@@ -1,5 +1,6 @@
 """The index: incremental, private, and safe to interrupt."""
 
+import multiprocessing
 import random
 import shutil
 import sqlite3
@@ -7,6 +8,7 @@ import stat
 
 import pytest
 
+import skillback
 from skillback.index import scan, workers
 from skillback.index.migrations import MIGRATIONS
 from support.home import DATA
@@ -79,6 +81,18 @@ def test_any_number_of_cores_reads_each_transcript_once(home, skill, monkeypatch
     monkeypatch.setattr(scan, "_store", lambda *given: (stored.append(given), store(*given)))
     assert home.uses() == expected
     assert len(stored) == len(expected) == 30
+
+
+def test_a_scan_works_in_a_worker_of_the_callers_own_pool(home, skill):
+    fill(home, skill)
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(skillback.scan) == 24
+
+
+def test_a_data_folder_below_a_file_still_gives_a_report(home, skill):
+    home.claude().load(skill).save()
+    result = home.run("uses", "--json", env={"SKILLBACK_HOME": str(skill / "state")})
+    assert len(result.json["uses"]) == 1 and "was not saved" in result.err
 
 
 def test_workers_that_are_spawned_give_the_same(home, skill, monkeypatch):

@@ -115,6 +115,8 @@ def _drop_output() -> None:
 
 
 def _prepare_streams() -> None:
+    if sys.stdout is None:  # closed, as by `>&-`
+        sys.stdout = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     # A pipe gets UTF-8 and `\n` on every system; a terminal gets `?` for what it cannot show.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.isatty():

@@ -27,7 +27,7 @@ def mark(host: str, table: str, identity: str) -> str:
 def marks(index: Index) -> frozenset[str]:
     try:
         status = os.stat(path := marks_file(index.path))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return frozenset()
     return _read(path, status.st_size, status.st_mtime_ns)
 

@@ -23,6 +23,7 @@ from skillback.index.rows import Reading
 
 _BYTES_PER_WORKER = 8 * 2**20  # less than this is read sooner than a process starts
 _BYTES_PER_BATCH = 32 * 2**20
+_MOST_WORKERS = 60  # Windows waits on 63 pipes at most
 _JOBS_PER_BATCH = 8
 _COST_OF_A_FILE = 40_000  # in bytes of reading
 _SAFE_PATH = "PYTHONSAFEPATH"
@@ -43,7 +44,9 @@ def read_in_parallel(
     largest_first = sorted(sources, key=_cost, reverse=True)
     jobs = list(_grouped(largest_first, _cost, _BYTES_PER_BATCH // _JOBS_PER_BATCH))
     readers = min(_cores(), len(jobs), sum(map(_cost, sources)) // _BYTES_PER_WORKER)
-    workers = readers - 1 if can_fork or may_spawn else 0
+    # A worker of the caller's own pool may have no children.
+    may_start = (can_fork or may_spawn) and not multiprocessing.current_process().daemon
+    workers = min(readers - 1, _MOST_WORKERS) if may_start else 0
     with _workers(workers, jobs, catalog.home, can_fork) as pipes:
         readings = _shared_out(jobs, pipes, catalog)
         yield from _grouped(readings, lambda reading: _cost(reading.source), _BYTES_PER_BATCH)
@@ -81,6 +84,10 @@ def _workers(count: int, jobs: list[Job], home: Home, can_fork: bool) -> Iterato
     context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
     pipes: list[Connection] = []
     processes = []
+    if count > 0 and not can_fork and sys.platform != "win32":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # its first start would undo `_ctrl_c_held`
     try:
         for _ in range(count):
             ours, theirs = context.Pipe()
