@@ -87,7 +87,7 @@ def test_unused_skills_are_unused_since_a_date_not_never(home):
     home.skill("manual", header="disable-model-invocation: true\n")
     home.claude().prompt("Hi").save()
     out = " ".join(home.run("--unused").out.split())
-    assert re.search(r"2 skills unused since \d+ \w+.* add about 250 tokens to every session", out)
+    assert re.search(r"2 skills unused since \d+ \w+.* add about 252 tokens to every session", out)
     old = next(skill for skill in home.report()["skills"] if skill["name"] == "old")
     assert (old["state"], old["uses"], bool(old["last_used"])) == ("dormant", 0, True)
 

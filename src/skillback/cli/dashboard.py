@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
+from skillback.cli.hints import same_scope_flags
 from skillback.cli.inputs import output_path
 from skillback.cli.output import exact, paragraph, print_json, say, warn
-from skillback.cli.scope import diagnosis_of, opened, same_scope_flags, unopened_scope_options
+from skillback.cli.scope import diagnosis_of, opened, unopened_scope_options
 from skillback.common import config
 from skillback.common.files import write_atomic
 from skillback.common.folders import data_folder
@@ -75,7 +76,9 @@ def _html(scope: Scope, share: bool) -> str:
     is_relative = scope.project.startswith(".") and os.path.isdir(scope.project)
     project = os.path.abspath(scope.project) if is_relative else scope.project
     flags = Flags(
-        same_scope_flags(home=home, project=project), same_scope_flags(["home"], home=home)
+        same_scope_flags(home=home, project=project),
+        same_scope_flags(["home"], home=home),
+        same_scope_flags(["home", "demo", "hosts"], home=home),
     )
     # Several projects can share one broken file, which is named once.
     return render(local_page(diagnosis, flags, cache(warn)))

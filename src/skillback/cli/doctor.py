@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options, output
+from skillback.cli.hints import in_same_scope
 from skillback.cli.output import Styled, say
 from skillback.cli.scope import ProgressBar
 from skillback.common import config
@@ -37,6 +38,7 @@ def command(home: str | None, as_json: bool) -> None:
 
     with ProgressBar() as bar:
         checkup = examine(Home(home), os.getcwd(), bar.update)
+    checkup.problems = [p._replace(way_out=in_same_scope(p.way_out)) for p in checkup.problems]
     if as_json:
         hosts = [
             asdict(host) | {"last_fired": host.last_fired and rfc3339(host.last_fired)}

@@ -72,6 +72,8 @@ def record(skill: str, host: str | None, as_json: bool, **fields: Any) -> None:
     with options.checking("SKILL"):
         checked_name(skill)
     done = record(os.getcwd(), skill, host=host or "", **fields)
+    if guess := _meant(done.row["skill"]):
+        output.warn(f"no skill here is named {done.row['skill']!r}. Did you mean {guess!r}?")
     if why := Learning(project_root(os.getcwd())).exposure():
         output.warn(f"your words could be committed: {why}")
     if as_json:
@@ -80,6 +82,18 @@ def record(skill: str, host: str | None, as_json: bool, **fields: Any) -> None:
     output.say(f"Recorded for {done.row['skill']} in {os.path.relpath(done.file)}")
     if done.lesson:
         output.say(f"Added {done.lesson} to session-learnings.md beside it.")
+
+
+def _meant(skill: str) -> str | None:
+    """Any name is recorded, since a skill may be gone, so a typo would pass in silence."""
+    from skillback.common.home import Home
+    from skillback.common.skill_names import own_name
+    from skillback.common.text import nearest
+    from skillback.features.report.names import skill_names
+
+    names = skill_names(Home(), os.getcwd())
+    known = {"general", *names, *map(own_name, names)}
+    return None if skill.lower() in map(str.lower, known) else nearest(skill, names)
 
 
 @command.command(

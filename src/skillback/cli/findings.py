@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from skillback.cli.hints import same_scope_flags
 from skillback.cli.output import Span, Styled, cells, hint, paragraph, say, screen_width
-from skillback.cli.scope import same_scope_flags
 from skillback.common.clock import local_day
 from skillback.common.text import count, listing, one_line, shorten
 from skillback.diagnosis.fixes import diff_lines, is_rewritten
@@ -39,13 +39,20 @@ def place(finding: Finding, scope: Scope) -> str:
     return f"{file} (not on this disk)" if location.line is None else f"{file}:{location.line}"
 
 
+def print_other_home(scope: Scope, indent: str = "") -> None:
+    """Or a reader would open the file of that name in their own home."""
+    if not (scope.home.is_own or scope.is_demo):
+        hint(f"{indent}Here ~ is {scope.home.path}")
+
+
 def late_pushback(diagnosis: Diagnosis, skills: Iterable[SkillHealth]) -> str:
     """A note on the pushback that only followed these skills, or nothing if there is none."""
     keys = {health.skill.key for health in skills}
     late = sum(each.skill_key in keys and not each.is_direct for each in diagnosis.pushback)
+    flags = same_scope_flags(usual="all")
     return (
         f"Of the pushback, {late:,} came after the use had ended, and may be about other work."
-        f" `skillback feedback status{same_scope_flags()}` tells the two apart."
+        f" `skillback feedback status{flags}` tells the two apart."
     ) * bool(late)
 
 

@@ -86,6 +86,8 @@ def run(arguments: list[str]) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         way_out = f"See `{context.command_path} --help`." if context else ""
+        if _has_late_command(arguments) and "extra argument" in error.message:
+            way_out = "The command comes first, then its options: skillback COMMAND [OPTIONS]"
         _fail(SkillbackError(" ".join(error.format_message().split()), way_out))
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
@@ -107,6 +109,10 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         return _fail(_log_crash(error))
     return code if isinstance(code, int) else 0
+
+
+def _has_late_command(arguments: list[str]) -> bool:
+    return any(word in SUMMARIES for word in arguments[1:]) and arguments[0].startswith("-")
 
 
 def _drop_output() -> None:

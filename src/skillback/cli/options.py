@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -85,12 +86,28 @@ since_option = click.option(
 now_option = click.option(
     "--now", metavar="TIME", callback=_instant, help="Take this RFC 3339 time as the present."
 )
-home_option = click.option(
+_home_option = click.option(
     "--home",
     type=click.Path(exists=True, file_okay=False),
     metavar="DIR",
     help="Read another home, such as a backup. Nothing is written to it.",
 )
+
+
+def home_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add `--home`. A command that an error suggests then keeps it, and the other scope flags."""
+
+    @_home_option
+    @wraps(command)
+    def with_home(*arguments: Any, **flags: Any) -> Any:
+        try:
+            return command(*arguments, **flags)
+        except SkillbackError as error:
+            from skillback.cli.hints import error_in_same_scope
+
+            raise error_in_same_scope(error) from error
+
+    return with_home
 
 
 def repo_option(help: str) -> Callable[..., Any]:

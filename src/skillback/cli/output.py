@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -20,6 +21,7 @@ from skillback.common.text import one_line, printable
 
 SCHEMA = 1
 _GAP = "  "
+_COMMAND = r"`skillback [^`]+`"
 
 
 class Styled(NamedTuple):
@@ -85,15 +87,16 @@ def paragraph(text: str, indent: str = "", style: str = "", hang: str = "") -> N
     """Print text wrapped to the screen. Commands and paths are never broken."""
     import textwrap
 
+    joined = re.sub(_COMMAND, lambda found: found[0].replace(" ", "\0"), one_line(text))
     for line in textwrap.wrap(
-        one_line(text),
+        joined,
         screen_width(),
         initial_indent=indent,
         subsequent_indent=hang or indent,
         break_long_words=False,
         break_on_hyphens=False,
     ):
-        say(Styled(line, style))
+        say(Styled(line.replace("\0", " "), style))
 
 
 def print_json(fields: Mapping[str, object]) -> None:

@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from skillback.cli import approval, prompts, reflect_views
+from skillback.cli.hints import in_same_scope, same_scope_flags
 from skillback.cli.inputs import input_name, read_findings
 from skillback.cli.output import Styled, hint, paragraph, print_json, say, warn
 from skillback.cli.scope import diagnosis_of
@@ -138,7 +139,8 @@ def _take_findings(request: Request, diagnosis: Diagnosis, config: Config) -> li
     for said in given:
         subjects.refuse_excluded(said.skill, config)
     kept = intake.accept_findings(diagnosis, given, warn, origin=origin)
-    say(f"Kept {count(len(kept), 'finding')}. `skillback show SKILL` lists them.", err=True)
+    where = in_same_scope("`skillback show SKILL` lists them.")
+    say(f"Kept {count(len(kept), 'finding')}. {where}", err=True)
     return [finding.id for finding in kept]
 
 
@@ -196,10 +198,11 @@ def _print(request: Request, choice: Choice, reviews: list[Review], scope: Scope
         return
     own = f" Your own ({listing(choice.own)}) are reviewed only by name." if choice.own else ""
     if not choice.has_sessions:
-        paragraph(f"No session to review, {scope.window.label}. `skillback report` says more.")
+        more = in_same_scope("`skillback report` says more.")
+        paragraph(f"No session to review, {scope.window.label}. {more}")
         return
     paragraph(f"That session used no skill that came from someone else.{own}")
-    hint("To review one skill in all its sessions:  skillback reflect SKILL")
+    hint(f"To review one skill in all its sessions:  skillback reflect SKILL{same_scope_flags()}")
 
 
 def _deliver(
@@ -247,7 +250,7 @@ def _deliver(
 def _sendable(reviews: list[Review]) -> list[Review]:
     if unknown := [review.name for review in reviews if review.repo is None]:
         problem = f"no record says for certain which repository {listing(unknown)} came from."
-        way_out = "Nothing was sent for it. Name the skill, with --repo OWNER/NAME, or use --save."
+        way_out = "Nothing was sent for it. Give the skill and --repo OWNER/NAME, or use --save."
         if len(unknown) == len(reviews):
             raise SkillbackError(problem, way_out)
         warn(f"{problem} {way_out}")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from skillback import __version__
 from skillback.cli.findings import print_eval, print_finding
+from skillback.cli.hints import same_scope_flags
 from skillback.cli.output import hint, paragraph, say
 from skillback.common.shell_words import skill_command
 from skillback.common.text import count
@@ -42,7 +43,7 @@ def print_notice(reviews: Sequence[Review], evidence: str, mode: str, *, err: bo
 
 def print_review(review: Review, scope: Scope, *, is_preview: bool) -> None:
     say()
-    outcome = "no finding"
+    outcome = "no open finding"
     if review.findings:
         outcome = count(len(review.findings), "finding")
         outcome += f", corroborated by {count(review.corroborating, 'session')}"
@@ -56,22 +57,25 @@ def print_review(review: Review, scope: Scope, *, is_preview: bool) -> None:
         print_eval(finding)
         facts = (f"id {finding.id}", finding.pattern, finding.category, finding.outcome)
         paragraph(" · ".join(facts), "  ", "dim")
-    if notes := _notes(review, is_preview):
+    if notes := _notes(review, scope, is_preview):
         say()
     for note in notes:
         paragraph(note, style="dim", hang="  ")
 
 
-def _notes(review: Review, is_preview: bool) -> list[str]:
-    show = skill_command("show", review.name)
+def _notes(review: Review, scope: Scope, is_preview: bool) -> list[str]:
+    # --session and --pending widen the window by themselves.
+    flags = same_scope_flags() if scope.window.start else same_scope_flags(since="all")
+    show = skill_command("show", review.name, flags)
     notes = []
     if review.edited:
         notes.append("Your copy changed after it was installed, so its lines are not quoted.")
     if review.withheld:
         more = "--keep WORD" if review.provenance.distributed else "--detail technical-local"
+        them = "it" if len(review.withheld) == 1 else "them"
         notes.append(
             f"{count(len(review.withheld), 'word')} left out, shown in <brackets>."
-            f" `{show}` has them, and {more} lets them in."
+            f" `{show}` has {them}, and {more} lets {them} in."
         )
     if review.redactions or (is_preview and review.findings):
         notes.append(scrub_counts(review))

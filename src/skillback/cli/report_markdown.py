@@ -42,7 +42,7 @@ def print_report(diagnosis: Diagnosis) -> None:
 
 
 def print_unused(diagnosis: Diagnosis) -> None:
-    sentence = report_terminal.unused_sentence(diagnosis) or "Every installed skill was used."
+    sentence = report_terminal.unused_sentence(diagnosis) or report_terminal.NONE_UNUSED
     document(f"# Unused skills\n\n{markdown_text(sentence)}")
     if rows := report_terminal.unused_rows(diagnosis):
         document("\n" + _table(report_terminal.UNUSED_COLUMNS, rows))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from skillback.analysis.kinds import FROM_CONVERSATION, Kind
-from skillback.cli.findings import STATE_STYLES, day, late_pushback, print_finding
+from skillback.cli.findings import STATE_STYLES, day, late_pushback, print_finding, print_other_home
+from skillback.cli.hints import in_same_scope, same_scope_flags
 from skillback.cli.output import Span, Styled, hint, paragraph, say, table, warn
-from skillback.cli.scope import same_scope_flags
+from skillback.common.clock import local_minute
 from skillback.common.shell_words import skill_command
 from skillback.common.text import count, listing
 from skillback.diagnosis import summary
@@ -18,6 +19,7 @@ from skillback.model.findings import NEW_SKILL, Finding
 
 SKILL_COLUMNS = ("Skill", "Uses", "Trend", "Blamed", "Pushback", "Last used", "State")
 UNUSED_COLUMNS = ("Skill", "Tokens", "Last used", "Folder")
+NONE_UNUSED = "No installed skill went unused."
 
 _FINDINGS_SHOWN = 10
 _SKILLS_SHOWN = 20
@@ -32,6 +34,7 @@ def print_report(diagnosis: Diagnosis) -> None:
     if scope.is_demo:
         hint("A demo: sample sessions of an invented team.")
     paragraph(headline(diagnosis), style="bold")
+    print_other_home(scope)
     current = [finding for finding in diagnosis.findings if finding.status == "open"]
     for finding in current[:_FINDINGS_SHOWN]:
         say()
@@ -103,15 +106,15 @@ def unused_sentence(diagnosis: Diagnosis) -> str:
     if not unused.skills:
         return ""
     since = day(unused.since, diagnosis.scope.window.now)
-    since = since if since == "today" else f"since {since}"
-    sentence = f"{count(len(unused.skills), 'skill')} unused {since}."
+    if unused.since and since == "today":  # a skill may have been used earlier that day
+        since = f"{local_minute(unused.since)[-5:]} today"
+    sentence = f"{count(len(unused.skills), 'skill')} unused since {since}."
     if not unused.tokens:
         return sentence
-    tokens = round(unused.tokens, -2 if unused.tokens >= 1000 else -1 if unused.tokens >= 10 else 0)
     who = "Their descriptions add" if len(unused.skills) > 1 else "Its description adds"
     if unused.is_every_session:
-        return f"{sentence} {who} about {tokens:,} tokens to every session."
-    return f"{sentence} {who} up to {tokens:,} tokens to a session."
+        return f"{sentence} {who} about {unused.tokens:,} tokens to every session."
+    return f"{sentence} {who} up to {unused.tokens:,} tokens to a session."
 
 
 def unused_rows(diagnosis: Diagnosis) -> list[list[str]]:
@@ -128,8 +131,9 @@ def unused_rows(diagnosis: Diagnosis) -> list[list[str]]:
 
 
 def print_unused(diagnosis: Diagnosis) -> None:
-    paragraph(unused_sentence(diagnosis) or "Every installed skill was used.", style="bold")
+    paragraph(unused_sentence(diagnosis) or NONE_UNUSED, style="bold")
     if rows := unused_rows(diagnosis):
+        print_other_home(diagnosis.scope)
         say()
         table(UNUSED_COLUMNS, rows, right=(1,))
 
@@ -142,15 +146,17 @@ def print_no_sessions(diagnosis: Diagnosis) -> None:
     if diagnosis.history.first_seen is not None:
         where = f" in {scope.project}" if scope.project else ""
         paragraph(f"No sessions{where}, {scope.window.label}.", style="bold")
-        wider = "leave out --project, or try" if scope.project else "try"
-        say(f"There are others: {wider} --since all.")
+        ways = ["leave out --project"] * bool(scope.project)
+        ways += ["try --since all"] * bool(scope.window.start)
+        say(f"There are others: {', or '.join(ways)}.")
         return
     if has_marks(scope.index_path):
         say("No sessions but those that you told skillback to forget. See `skillback forget -h`.")
         return
     hosts = [host for host in all_hosts() if not scope.hosts or host.NAME in scope.hosts]
     if found := sum(1 for host in hosts for _ in host.sources(scope.home)):
-        say(f"No session could be read from {count(found, 'transcript')}. See `skillback doctor`.")
+        way_out = in_same_scope("See `skillback doctor`.")
+        say(f"No session could be read from {count(found, 'transcript')}. {way_out}")
         return
     say(Styled("No transcripts found. Looked in:", "bold"))
     width = max(len(host.LABEL) for host in hosts)
@@ -159,6 +165,9 @@ def print_no_sessions(diagnosis: Diagnosis) -> None:
             label: Span = ("" if position else host.LABEL).ljust(width)
             say("  ", label, "  ", scope.home.shorten(folder) if scope.home.is_own else folder)
     say()
+    if not scope.home.is_own:
+        say("--home takes the folder that holds .claude, .codex and the like.")
+        return
     say("To see what skillback does, try:  skillback --demo")
     say("To read another home, such as a backup or WSL:  skillback --home DIR")
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillback.cli import options
+from skillback.cli.hints import in_same_scope
 from skillback.cli.output import print_json, say, warn
 from skillback.cli.scope import ProgressBar, scope_options
 from skillback.common.text import count
@@ -40,7 +41,7 @@ def command(scope: Scope, as_json: bool) -> None:
     if as_json:
         print_json(scanned._asdict())
     elif not scanned.found:
-        say("No transcripts found. `skillback report` says where it looks.")
+        say(in_same_scope("No transcripts found. `skillback report` says where it looks."))
     else:
         skipped = f" {scanned.with_problems} could not be read in full." * bool(
             scanned.with_problems

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from functools import wraps
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from skillback.cli import options, output
-from skillback.common.clock import exact_rfc3339
+from skillback.cli.hints import in_same_scope
 from skillback.common.home import Home
 from skillback.hosts.registry import PACKAGES, host_name
 
@@ -107,22 +107,6 @@ def diagnosis_of(scope: Scope) -> Diagnosis:
         return diagnose(scope, bar.warn, progress=bar.update, may_spawn=True)
 
 
-def same_scope_flags(only: Collection[str] = (), **changed: str | None) -> str:
-    """The flags to repeat in a command that we suggest, so that it sees what this one saw."""
-    from skillback.common.shell_words import shell_words
-
-    given: dict[str, Any] = click.get_current_context().params | changed
-    given = {name: value for name, value in given.items() if name in only or not only}
-    words = ["--demo"] if given.get("demo") else []
-    for name, default in (("home", None), ("since", "30d"), ("project", "")):
-        if given.get(name, default) != default:
-            words += [f"--{name}", given[name]]
-    words += [word for host in given.get("hosts", ()) for word in ("--host", host)]
-    if given.get("now"):
-        words += ["--now", exact_rfc3339(given["now"])]
-    return f" {shell_words(words)}" if words else ""
-
-
 class ProgressBar:
     """Appears on a terminal once a scan has taken a while, and leaves no trace."""
 
@@ -143,7 +127,7 @@ class ProgressBar:
 
     def warn(self, message: str) -> None:
         self._draw("")
-        output.warn(message)
+        output.warn(in_same_scope(message))
 
     def _draw(self, line: str) -> None:
         if line or self._width:

@@ -16,9 +16,11 @@ from skillback.cli.findings import (
     print_diff,
     print_eval,
     print_finding,
+    print_other_home,
 )
+from skillback.cli.hints import same_scope_flags
 from skillback.cli.output import Styled, exact, hint, paragraph, print_json, say, table, warn
-from skillback.cli.scope import diagnosis_of, same_scope_flags, scope_options
+from skillback.cli.scope import diagnosis_of, scope_options
 from skillback.common.shell_words import skill_command
 from skillback.common.text import count, listing, one_line, shorten
 
@@ -75,7 +77,7 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
 def _print_patch(found: SkillDetails, scope: Scope) -> None:
     from skillback.features.report.patch import patch
 
-    folder, diff = patch(found, os.getcwd())
+    folder, diff = patch(found, os.getcwd(), same_scope_flags())
     exact(diff)
     if folder != os.path.realpath(os.getcwd()):
         where = scope.home.shorten(folder) if scope.home.is_own or scope.is_demo else folder
@@ -96,6 +98,8 @@ def _print_summary(found: SkillDetails, scope: Scope) -> None:
     if health.file:
         missing = "" if health.installed else " (not on this disk)"
         say("  ", Styled(one_line(scope.home.shorten(health.file)) + missing, "cyan"))
+        if health.installed:
+            print_other_home(scope, "  ")
     if score := found.ledger:
         entries = count(score.signals, "entry", "entries")
         say("  Ledger score: ", Styled(f"{score.net:.1f}", "bold"), f", from {entries}")
@@ -121,7 +125,9 @@ def _print_in_full(finding: Finding, scope: Scope) -> None:
     say()
     is_open = finding.status == "open"
     print_finding(finding, scope, quotes=_QUOTES if is_open else 0)
-    if note := progress(finding):
+    if finding.status == "dismissed":
+        hint(f"  {progress(finding)}{same_scope_flags(['home'])}")
+    elif note := progress(finding):
         paragraph(note, "  ", "green" if finding.status == "fixed" else "")
     if len(finding.basis.edits) > 1:
         lines = listing(

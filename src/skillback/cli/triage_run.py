@@ -70,7 +70,7 @@ def run(
             output.say(f"{verb} {count(len(added), 'past session')}.", err=True)
         queued = waiting_entries(scope, warn, added if dry_run else ())
         if not (queued or findings or pin):
-            views.empty(target.repo, as_json=as_json, may_backfill=not fill)
+            views.empty(target.repo, scope, as_json=as_json, may_backfill=not fill)
             return
         batch = open_batch(
             scope, queued, pin or limit, target.repo, warn, intake=intake, progress=bar.update
@@ -83,7 +83,7 @@ def run(
         delivery = _decide(batch, scope, target, as_json)
     else:
         delivery = _redeem(batch, target, token, select, as_json)
-    views.completion(batch, delivery, target.repo, as_json=as_json)
+    views.completion(batch, scope, delivery, target.repo, as_json=as_json)
 
 
 def _intake(source: str, warn: Callable[[str], None]) -> Intake:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from skillback.cli import approval
 from skillback.cli.approval import Delivery
 from skillback.cli.findings import day
+from skillback.cli.hints import same_scope_flags
 from skillback.cli.output import Styled, hint, paragraph, print_json, say, table
 from skillback.common.clock import instant
 from skillback.common.shell_words import skill_command
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _COUNTS = ("sessions_processed", "discarded_by_prefilter", "lessons_extracted", "issues_filed")
 
 
-def empty(repo: str, *, as_json: bool, may_backfill: bool) -> None:
+def empty(repo: str, scope: Scope, *, as_json: bool, may_backfill: bool) -> None:
     if as_json:
         report = dict.fromkeys((*_COUNTS, "queue_remaining"), 0)
         nothing: dict[str, Any] = {
@@ -35,6 +36,8 @@ def empty(repo: str, *, as_json: bool, may_backfill: bool) -> None:
     if may_backfill:
         way = "--backfill queues your past sessions, and `skillback install` each new one."
         hint(way, err=True)
+    elif scope.window.start:
+        hint(f"That covers the window ({scope.window.label}). --since all goes further.", err=True)
 
 
 def overview(batch: Batch, scope: Scope) -> None:
@@ -74,12 +77,12 @@ def dry_run(batch: Batch, scope: Scope, repo: str, *, as_json: bool) -> None:
         return
     overview(batch, scope)
     approval.preview(delivery.drafts)
-    _next_steps(batch, repo, is_demo=scope.is_demo)
+    _next_steps(batch, scope, repo)
     say()
     say("This was a dry run: nothing was written or sent.")
 
 
-def completion(batch: Batch, delivery: Delivery, repo: str, *, as_json: bool) -> None:
+def completion(batch: Batch, scope: Scope, delivery: Delivery, repo: str, *, as_json: bool) -> None:
     if as_json:
         print_json(_as_json(batch, delivery, repo))
         return
@@ -105,21 +108,25 @@ def completion(batch: Batch, delivery: Delivery, repo: str, *, as_json: bool) ->
         for receipt in delivery.receipts:
             say(f"    - {receipt.url} {receipt.draft.title}")
         say(f"  Queue remaining: {report['queue_remaining']}")
-    _next_steps(batch, repo)
+    _next_steps(batch, scope, repo)
 
 
-def _next_steps(batch: Batch, repo: str, *, is_demo: bool = False) -> None:
-    if batch.lessons and not repo and not is_demo:
+def _next_steps(batch: Batch, scope: Scope, repo: str) -> None:
+    # A batch reaches back to its oldest session, whatever the window.
+    uses = (use for lesson in batch.lessons for use in lesson.finding.basis.uses)
+    is_inside = all(scope.window.holds(use.started_at) for use in uses)
+    send = " --send" + (same_scope_flags() if is_inside else same_scope_flags(since="all"))
+    if batch.lessons and not repo and not scope.is_demo:
         say()
         paragraph(
             "With no backlog to file in, the sessions with a lesson stay in the queue. "
-            f"{how_to_set_one()} To tell a skill's author, use `skillback reflect SKILL --send`."
+            f"{how_to_set_one()} To tell a skill's author, use `skillback reflect SKILL{send}`."
         )
     findings = (lesson.finding for lesson in batch.lessons if not lesson.finding.is_lead)
     for skill, source in {f.skill: f.source_repo for f in findings if f.source_repo}.items():
         say()
         say(f"{skill} comes from {source}. To tell its author:")
-        say(f"  {skill_command('reflect', skill, ' --send')}")
+        say(f"  {skill_command('reflect', skill, send)}")
 
 
 def _report(batch: Batch, delivery: Delivery) -> dict[str, int]:

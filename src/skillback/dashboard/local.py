@@ -29,6 +29,7 @@ class Flags(NamedTuple):
 
     scope: str = ""
     home: str = ""
+    wider: str = ""  # beside --since all
 
 
 def local_page(diagnosis: Diagnosis, flags: Flags, warn: Warn) -> Page:
@@ -48,7 +49,7 @@ def local_page(diagnosis: Diagnosis, flags: Flags, warn: Warn) -> Page:
     page.heat = list(heat.values())
     page.records = project_records(diagnosis, places, warn)
     page.hosts, page.projects = places.hosts, places.projects
-    page.wider_command = f"skillback dashboard --since all{flags.home}"
+    page.wider_command = f"skillback dashboard --since all{flags.wider}"
     return page
 
 
@@ -80,6 +81,8 @@ def _card(diagnosis: Diagnosis, figures: Figures, finding: Finding, flags: Flags
     if at := finding.location:
         file = diagnosis.scope.home.shorten(at.file)
         card.place = f"{file} (not on this disk)" if at.line is None else f"{file}:{at.line}"
+    if finding.status == "dismissed":
+        card.progress += flags.home  # it ends in the command that undoes this
     card.places = figures.places_of(finding)
     if card.skill != NOWHERE and finding.status == "open":
         card.steps = _steps(diagnosis, finding, diagnosis.skills[card.skill].label, flags)

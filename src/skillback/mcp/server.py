@@ -185,5 +185,5 @@ def _details(diagnosis: Diagnosis, name: str, text: Unattended) -> SkillDetails:
     except SkillbackError as error:
         raise ToolError(
             f"No skill of that name is installed or was used ({diagnosis.scope.window.label})."
-            " `report` lists the names."
+            " `report` lists the names, and since=all looks further back."
         ) from error

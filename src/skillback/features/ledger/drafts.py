@@ -26,7 +26,7 @@ def draft(finding: Finding, given: Mapping[str, str], config: Config) -> Feedbac
     if finding.status == "dismissed":
         raise SkillbackError(
             f"{finding.id} was dismissed, so it does not count against {finding.skill}.",
-            f"Nothing was written. To bring it back: skillback dismiss {finding.id} --undo",
+            f"Nothing was written. To bring it back: `skillback dismiss {finding.id} --undo`",
         )
     if finding.is_lead:
         raise SkillbackError(

@@ -131,7 +131,7 @@ def whole_session_id(diagnosis: Diagnosis, part: str) -> str:
     if len(found) != 1:
         raise SkillbackError(
             f"{count(len(found), 'session')} fit that id ({diagnosis.scope.window.label}).",
-            "`skillback uses --json` gives the whole ids.",
+            "Give 6 or more characters of it. `skillback uses --since all --json` has whole ids.",
         )
     return found[0]
 

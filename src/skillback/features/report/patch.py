@@ -21,8 +21,11 @@ class Patch(NamedTuple):
     diff: bytes
 
 
-def patch(details: SkillDetails, cwd: str) -> Patch:
-    """Paths are relative to `cwd` if the skill is in there, else to the skill's own folder."""
+def patch(details: SkillDetails, cwd: str, flags: str) -> Patch:
+    """Paths are relative to `cwd` if the skill is in there, else to the skill's own folder.
+
+    `flags` are repeated in the command that an error suggests.
+    """
     edits: dict[str, dict[int, Line]] = defaultdict(dict)
     for finding in details.findings:
         for line in finding.basis.edits if finding.status == "open" else ():
@@ -32,7 +35,7 @@ def patch(details: SkillDetails, cwd: str) -> Patch:
     if not edits:
         raise SkillbackError(
             f"there is no patch for {details.skill.name}: {_why_none(details)}.",
-            f"`{skill_command('show', details.skill.name)}` says what is known.",
+            f"`{skill_command('show', details.skill.label, flags)}` says what is known.",
         )
     own = os.path.dirname(details.skill.skill.file)
     folder = os.path.realpath(cwd) if is_inside(own, cwd) else own
@@ -54,12 +57,12 @@ def _diff(path: str, folder: str, edits: dict[int, Line]) -> bytes:
     if wide_encoding(data[:4]):
         raise SkillbackError(
             f"{path} is in UTF-16 or UTF-32, which `patch` and `git apply` cannot change.",
-            "Save it as UTF-8, or make the change that `skillback show` gives by hand.",
+            "Save it as UTF-8, or make the change that `show` gives by hand.",
         )
     if re.search(rb"\r(?!\n)", data):
         raise SkillbackError(
             f"{path} has lines that end in a lone CR, which `patch` and `git apply` do not see.",
-            "Save it with LF or CRLF, or make the change that `skillback show` gives by hand.",
+            "Save it with LF or CRLF, or make the change that `show` gives by hand.",
         )
     text = data.decode("utf-8", "surrogateescape")
     encoding = "cp1252" if re.search("[\udc80-\udcff]", text) else "utf-8"

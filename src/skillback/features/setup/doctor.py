@@ -83,6 +83,8 @@ def examine(home: Home, folder: str, progress: Progress | None = None) -> Checku
     if not any(status.present for status in checkup.hosts):
         way_out = (
             "Run your agent once. For another home, such as WSL's or a backup, add --home DIR."
+            if home.is_own
+            else "--home takes the folder that holds .claude, .codex and the like."
         )
         checkup.problems.append(Problem(f"No host has a folder in {home.path}.", way_out))
     for status in checkup.hosts:

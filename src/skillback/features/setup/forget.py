@@ -111,7 +111,7 @@ def _named(wanted: str, sessions: list[Key]) -> list[Key]:
     if len(found) != 1:
         raise SkillbackError(
             f"{count(len(found), 'session')} that skillback knows fit the id {wanted!r}.",
-            "`skillback uses --json` gives the whole ids.",
+            "Give 6 or more characters of it. `skillback uses --since all --json` has whole ids.",
         )
     return [key for key in sessions if key[1] in found]
 

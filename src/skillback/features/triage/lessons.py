@@ -151,6 +151,7 @@ def _next_action(finding: Finding, text: Finding) -> list[str]:
     has_name = text.skill == finding.skill and re.fullmatch(r"\w[\w.:-]*", text.skill)
     is_new = finding.basis.skill.key == NEW_SKILL
     command = f"show {text.skill}" if has_name and not is_new else "report --json"
+    command += " --since all"  # an issue is often read after its sessions have left the window
     return [
         f"1. Where the transcripts are, run `skillback {command}` and find `{text.id}`.",
         f"2. {'Write the skill' if is_new else 'Fix the skill'}, and open a pull request.",
