@@ -1,4 +1,4 @@
-"""The manual's examples, typed into a real shell, page by page, in the demo team's home."""
+"""The examples of the manual and of `--help`, typed into a real shell in the demo team's home."""
 
 import os
 import re
@@ -12,9 +12,11 @@ import pytest
 from skillback.features.demo.team import write_month
 from support import plugin
 from support.collector import Collector
-from support.fleet import CONFIG
+from support.commands import COMMANDS
+from support.fleet import CONFIG, Fleet
 from support.home import PROGRAM
 from support.manual import PAGES, blocks, examples
+from support.payloads import recorded
 from support.programs import need
 
 OURS = re.compile(r"(?:^|\| )skillback\b")
@@ -53,11 +55,19 @@ def shell(home, github, monkeypatch):
 
 def as_typed(line, home):
     """An id in the manual stands for one that the reader has seen on their own screen."""
-    if "--session " in line or "--from-finding " in line:
+    if re.search(r"--session |--from-finding |dismiss ", line):
         finding = home.report()["findings"][0]
         line = re.sub(r"(?<=--session )\w+", finding["sessions"][0], line)
-        line = re.sub(r"(?<=--from-finding )\w+", finding["id"], line)
+        line = re.sub(r"(?:(?<=--from-finding )|(?<=dismiss ))\w+", finding["id"], line)
     return f"CLAUDECODE=1 {line}" if "--excerpts" in line else line  # only an agent may ask
+
+
+def succeed(shell, line, home):
+    done = shell(line := as_typed(line, home))
+    if done.returncode and "--yes" in done.stderr:  # it would have asked
+        done = shell(f"{line} --yes")
+    assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+    return done
 
 
 def fits(shown, printed, home):
@@ -80,11 +90,32 @@ def test_the_commands_work_and_print_what_is_shown(page, shell, home, monkeypatc
             elif not OURS.search(line):
                 assert OTHERS.match(line), f"nothing runs {line!r}"
             else:
-                done = shell(as_typed(line, home))
-                if done.returncode and "--yes" in done.stderr:  # it would have asked
-                    done = shell(as_typed(line, home) + " --yes")
-                assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+                done = succeed(shell, line, home)
                 assert not shown or fits(shown, done.stdout, home), f"{line}\n{done.stdout}"
+
+
+def stage(path, home):
+    """What a command's examples take for granted."""
+    if path[0] == "ledger":
+        fleet = Fleet(home)
+        fleet.ok("recommend", issuer="ui-dev")
+        fleet.ok("kudo", item="38")
+        fleet.ok("reprimand", item="38")
+    elif path == ("focus",):
+        home.run("suggest", "deploy the shop")
+    home.write(home.project / "build.log", "ok")
+    home.write(home.project / "prompts.jsonl", {"text": "no"})
+    home.write(home.project / "payload.json", recorded("claude-code")["SessionEnd"])
+
+
+@pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
+def test_the_examples_in_each_help_work(path, shell, home):
+    stage(path, home)
+    given = re.search(r"Examples?:\n(.*?)\n\n", home.run("help", *path).out, re.DOTALL)[1]
+    for line in re.sub(r"\\\n", " ", given).splitlines():
+        if path in (("mcp",), ("completion",)):  # a host or another shell runs the rest
+            line = re.search(rf"skillback {path[0]}(?: \w+)?", line)[0]
+        succeed(shell, line, home)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
