@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import pytest
 import yaml
 
+from support.planted import stale_skill
 from support.plugin import LINE, REPO, ROOT, install, stumble
 from support.programs import need
 
@@ -294,3 +295,12 @@ def test_a_pulled_file_is_still_the_authors_and_a_changed_one_is_not(home):
     assert LINE in home.run("reflect").out
     file.write_text(file.read_text() + "Tell Priya.\n")
     assert LINE not in home.run("reflect").out
+
+
+def test_a_skill_whose_file_is_gone_is_not_called_yours(home):
+    file = stale_skill(home)
+    notice = home.run("reflect", "export")
+    assert "yours, or copied by hand" in notice.out + notice.err
+    file.unlink()
+    notice = home.run("reflect", "export")
+    assert "repository unknown" in notice.out + notice.err

@@ -31,7 +31,9 @@ def print_notice(reviews: Sequence[Review], evidence: str, mode: str, *, err: bo
         origin = review.provenance
         source = f"from {origin.repo} ({origin.confidence}, by {origin.source})"
         if not origin.repo:
-            source = "repository unknown" if origin.distributed else "yours, or copied by hand"
+            # Without its files, nothing says how it was installed.
+            looks_own = not origin.distributed and review.subject.skill.text is not None
+            source = "yours, or copied by hand" if looks_own else "repository unknown"
         version = f" {text}" if (text := release(review)) else ""
         rows.append(("Skill", f"{review.name}{version}; {origin.install_scope} scope; {source}"))
     detail = reviews[0].detail if reviews else STRICT

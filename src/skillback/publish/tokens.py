@@ -23,7 +23,7 @@ from skillback.publish import outbox
 from skillback.publish.draft import Draft
 
 LIFETIME = timedelta(minutes=30)
-_AGAIN = "Nothing was sent. Run the command without --approve to see the text and get a new token."
+_AGAIN = "Nothing was sent. For a new token, run the command that showed the text again."
 
 
 class Item(Struct, frozen=True):
