@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from support.plugin import LINE, REPO, install, stumble
+from support.plugin import LINE, REPO, ROOT, install, stumble
 from support.terminal import answer
 
 
@@ -64,6 +64,15 @@ def test_the_skills_words_go_to_its_own_repository_alone(home, file, github):
     body = offer(home, "--repo", "other/place")["drafts"][0]["body"]
     assert "--fix-all" in body
     assert not [word for word in ("lint.py", "Fixes lint", "1.2.0", "acme") if word in body]
+
+
+def test_the_words_of_a_skill_from_a_companys_server_go_to_no_repository(home, file, github):
+    manifest = {"name": "quality", "repository": "https://git.corp.example/x/quality"}
+    home.write(f"{ROOT}/.claude-plugin/plugin.json", manifest)
+    body = offer(home, "--repo", "other/place")["drafts"][0]["body"]
+    assert "--fix-all" in body and "lint.py" not in body
+    home.configure('reflect.vendored_repo = "other/place"')
+    assert "--repo OWNER/NAME" in home.run("reflect", "--send").err
 
 
 def test_an_unknown_repository_is_never_guessed(home, github):

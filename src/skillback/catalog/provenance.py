@@ -58,8 +58,10 @@ def provenance_of(
     locks = Locks(home)
     recorded = next(_records(skill, plugin, locks, home), None)
     record = recorded
+    is_off_github = bool(record and not record.repo and record.confidence != "Possible")
     if not (record and record.repo and record.confidence != "Possible"):
-        record = _users_word(skill, vendored_repo, registry or {}) or record
+        for_any_skill = None if is_off_github else vendored_repo
+        record = _users_word(skill, for_any_skill, registry or {}) or record
     if not record or not (record.repo or record.confidence == "Possible"):
         record = Record(None, "unknown", "None")
     version, ref, sha = _revision(skill, plugin, record)
@@ -81,6 +83,7 @@ def provenance_of(
         version=_if_like(_LABEL, version),
         ref=_if_like(_REF, ref),
         sha=_if_like(_SHA, sha),
+        is_off_github=is_off_github,
     )
 
 

@@ -42,6 +42,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     version: str | None = None  # this and the next two are of what was loaded
     ref: str | None = None
     sha: str | None = None
+    is_off_github: bool = False  # its record names another place, such as a company's server
 
     @property
     def trusted_repo(self) -> str | None:
@@ -50,6 +51,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
 
     def to_json(self) -> dict[str, object]:
         fields = {name: getattr(self, name) for name in self.__struct_fields__}
+        del fields["is_off_github"]
         return {
             name: value for name, value in fields.items() if value is not None or name == "repo"
         }

@@ -95,7 +95,7 @@ def review_of(
         )
     is_for_author = provenance.distributed
     if repo and repo.lower() != (provenance.trusted_repo or "").lower():
-        is_for_author &= provenance.trusted_repo is None
+        is_for_author &= provenance.trusted_repo is None and not provenance.is_off_github
         known = provenance if is_for_author else Provenance(install_scope=provenance.install_scope)
         provenance = replace(known, repo=repo, source="user", confidence="Likely")
     text = published_text(subject.skill, home) if is_for_author else NOTHING
