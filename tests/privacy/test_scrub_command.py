@@ -60,3 +60,9 @@ def test_an_unreadable_file_is_named(home, arguments):
     result = home.run("scrub", *arguments, stdin=LOG)
     assert (result.code, result.out) == (1, "")
     assert "cannot read gone.txt: no such file" in result.err
+
+
+def test_the_configured_terms_and_patterns_count_beside_the_flags(home):
+    home.configure("privacy.redact_terms = ['initech']\nprivacy.redact_patterns = ['JOB-[0-9]+']")
+    result = home.run("scrub", "-", "--term", "hooli", stdin="Initech, Hooli and JOB-47 stay out")
+    assert result.out.count("[REDACTED:") == 3 and result.out.endswith(" stay out")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 import click
 
 from skillback.cli import options, output
@@ -48,14 +50,17 @@ def command(
 ) -> None:
     """Remove secrets and private details from FILE, or from standard input if FILE is -.
 
-    Tokens, keys, passwords, emails, home paths, private hosts, addresses and your own names
-    become [REDACTED:category]. No filter finds everything: read the result before you share it.
+    Tokens, keys, passwords, emails, home paths, private hosts, addresses, your own names and the
+    terms in your config become [REDACTED:category]. No filter finds everything: read the result
+    before you share it.
 
     \b
     Examples:
       skillback scrub build.log --report
       git diff | skillback scrub - --term acme --fail-on-secret
     """
+    from skillback.common import config
+    from skillback.privacy.backstop import configured
     from skillback.privacy.scrub import SECRET_CATEGORIES, check_patterns, scrub_text
 
     with options.checking("--pattern"):
@@ -66,7 +71,10 @@ def command(
             raise click.UsageError("FILE and --terms-file cannot both be standard input.")
         lines = map(str.strip, read_input(terms_file).splitlines())
         terms += tuple(line for line in lines if not line.startswith("#"))
-    text, redactions = scrub_text(read_input(source), terms, patterns)
+    own_terms, own_patterns = configured(config.load(os.getcwd(), output.warn))
+    text, redactions = scrub_text(
+        read_input(source), [*own_terms, *terms], [*own_patterns, *patterns]
+    )
     if report:
         output.say("=== scrub report ===", err=True)
         for entry in redactions:

@@ -17,18 +17,23 @@ _PATTERNS = "privacy.redact_patterns"
 T = TypeVar("T")
 
 
+def configured(config: Config) -> tuple[list[str], list[str]]:
+    """The user's terms and patterns. A bad pattern is an error that names its file."""
+    try:
+        check_patterns(patterns := config.texts(_PATTERNS))
+    except SkillbackError as error:
+        where = f"{_PATTERNS} (last set in {config.origins[_PATTERNS]})"
+        raise SkillbackError(f"{where}: {error.message}", error.way_out) from error
+    return config.texts("privacy.redact_terms"), patterns
+
+
 class Scrubber:
     """The backstop, with the user's own terms and patterns. It counts what it removes."""
 
     def __init__(self, config: Config) -> None:
         self.counts: Counter[str] = Counter()
         self._config = config
-        self._extras = config.texts("privacy.redact_terms"), config.texts(_PATTERNS)
-        try:
-            check_patterns(self._extras[1])
-        except SkillbackError as error:
-            where = f"{_PATTERNS} (last set in {config.origins[_PATTERNS]})"
-            raise SkillbackError(f"{where}: {error.message}", error.way_out) from error
+        self._extras = configured(config)
 
     def uncounted(self) -> Scrubber:
         """One like it, whose finds do not add to these counts."""
