@@ -106,6 +106,15 @@ def test_a_file_as_windows_saves_it(home, encoding):
     assert (loaded.texts("demo.terms"), loaded.text("demo.gate")) == (["café"], "deny")
 
 
+@pytest.mark.parametrize(
+    ("mine", "theirs", "result"),
+    [("", "a", "a"), ("ab", "a", "a"), ("ab", "", "ab"), ("ab", "ac", "ab")],
+)
+def test_a_project_can_only_shorten_the_skills_to_review(home, mine, theirs, result):
+    write(home, f"reflect.skills = {list(mine)}", f"reflect.skills = {list(theirs)}")
+    assert config.load(".").texts("reflect.skills") == list(result)
+
+
 def test_a_hook_keeps_the_valid_values_and_follows_each_edit(home):
     write(home, "hooks.queue = false\nhooks.scna = false")
     warnings = []

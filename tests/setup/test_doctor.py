@@ -93,3 +93,8 @@ def test_a_redact_pattern_that_is_none_is_named_with_its_file(home):
     home.configure("privacy.redact_patterns = ['ACME-(']")
     said = doctor(home, code=1)["said"]
     assert "privacy.redact_patterns" in said and "config.toml" in said and "ACME-(" in said
+
+
+def test_skill_reflects_config_is_listed_when_it_is_in_force(home):
+    path = home.write(home.project / "skill-reflect.config.json", {"scope": {"skills": ["a"]}})
+    assert str(path) in home.run("doctor", "--json").json["config_files"]

@@ -62,6 +62,9 @@ class Config:
             return "only your own config file can set it"
         if row.project == table.ADD:
             value = list(dict.fromkeys([*current, *value]))
+        elif row.project == table.NARROW:
+            if current and not (value and set(value) <= set(current)):
+                return "a project can only shorten your list"
         elif row.project == table.INSIDE:
             root = os.path.dirname(path)
             if "\0" in value or value[:1] == "~" or not is_inside(os.path.join(root, value), root):

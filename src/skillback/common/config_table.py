@@ -11,6 +11,7 @@ NEVER = "never"
 FREE = "free"
 INSIDE = "inside"  # name a path, which must lie in the project
 ADD = "add"  # tighten: add to the user's list
+NARROW = "narrow"  # tighten: keep some of the user's list, in which none means all
 RAISE = "raise"  # tighten: true, a larger number, or a later choice
 LOWER = "lower"  # tighten: false, a smaller number, or an earlier choice
 
@@ -43,7 +44,7 @@ _ROWS = (
     Setting("hooks.queue", bool, True, LOWER),
     Setting("hooks.scan", bool, True, NEVER),
     Setting("hooks.journal", bool, True, LOWER),
-    Setting("reflect.skills", list, [], FREE),
+    Setting("reflect.skills", list, [], NARROW),
     Setting("reflect.exclude_skills", list, [], ADD),
     Setting("reflect.artifact_folder", str, ".skill-feedback", INSIDE),
     Setting("reflect.eval_folder", str, ".skill-feedback/evals", INSIDE),

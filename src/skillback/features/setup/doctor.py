@@ -113,6 +113,7 @@ def _check_config(checkup: Checkup, folder: str) -> None:
     except SkillbackError as error:
         checkup.note_error(error)
         return
+    checkup.config_files = list(dict.fromkeys([*checkup.config_files, *settings.origins.values()]))
     for name in ("hooks.enabled", "hooks.scan"):
         if not settings.flag(name):
             message = f"{name} is false in {settings.origins[name]}, so hooks start no scan."
