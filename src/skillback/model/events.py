@@ -121,7 +121,7 @@ class Usage(Struct, gc=False):
     """One model call. `input` leaves out both cache figures."""
 
     id: str
-    at: float
+    at: float  # in the middle of a turn, it may be the time of the event before
     model: str
     input: int
     output: int

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import chain, islice
 
 from skillback.common.home import slashed
@@ -72,6 +73,7 @@ class _Reader:
         self._loads: dict[str, Load] = {}  # launched, and waiting for their body
         self._typed: Load | None = None  # a `/name`, which is a use only if a body follows
         self._usage: Usage | None = None
+        self._replied: datetime | None = None
         self._has_skill = False  # one may be in use by now
         self._count = 0
 
@@ -108,7 +110,9 @@ class _Reader:
                     continue
                 seen.add(mark)
             self._count += 1
-            self._at = seconds(record.timestamp, self._at)
+            # Times are slow to convert, and no reply between a turn's first and last needs one.
+            if not is_reply or self._usage is None:
+                self._at = seconds(record.timestamp, self._at)
             place = (
                 record.session_id,
                 record.is_sidechain,
@@ -145,6 +149,7 @@ class _Reader:
         cwd = record.cwd or self._thread.cwd
         thread = Thread(session, self._thread.at, agent, cwd, record.git_branch or "")
         if thread != self._thread:
+            self._at = seconds(record.timestamp, self._at)
             thread.at, self._thread = self._at, thread
             self._events.append(thread)
 
@@ -159,6 +164,7 @@ class _Reader:
             reply_id = message.id or self._id(record)
             if self._usage is not None and self._usage.id != reply_id:
                 self._events.append(self._usage)
+            self._replied = record.timestamp
             self._usage = Usage(
                 reply_id,
                 self._at,
@@ -284,6 +290,7 @@ class _Reader:
 
     def _send_usage(self) -> None:
         if self._usage:
+            self._usage.at = seconds(self._replied, self._usage.at)
             self._events.append(self._usage)
             self._usage = None
 
