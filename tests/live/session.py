@@ -135,9 +135,12 @@ def copilot(modules, url):
     # It needs one trust root even for plain HTTP.
     os.environ.update(SSL_CERT_FILE="/usr/share/ca-certificates/mozilla/ISRG_Root_X1.crt")
     write(HOME / ".copilot/config.json", {"trustedFolders": [str(SHOP)]})
+    program = modules / "@github/copilot-linux-x64/copilot"
+    # It asks about any path outside the project and the temporary folder, a program's too.
+    paths = ["--disallow-temp-dir", "--add-dir", SKILLBACK.parent]
     return Host(
         ".github/skills",
-        [modules / "@github/copilot-linux-x64/copilot", "--allow-all-tools", "-p", PROMPT],
+        [program, "--allow-all-tools", *paths, "-p", PROMPT],
         ("skill", {"skill": "db-migrate"}),
         lambda command: ("bash", {"command": command, "description": "Migrate"}),
         # Copilot runs these too, and the session must still be queued once, as Copilot's.
