@@ -1,24 +1,31 @@
 """How often the diagnosis is right.
 
-    python benchmarks/accuracy [DATA]
-
-DATA holds `hosts/`, `data/real/` and `data/pushback/`, which are read in place; docs/accuracy.md
-says what they are. Without it, only the recordings in tests/data are scored. Exits 1 on a miss.
+DATA holds `hosts/`, `data/real/`, `data/pushback/` and `data/teams/`, which are read in place;
+docs/diagnosis.md says what they are. Without it, only the recordings in tests/data are scored.
+Exits 1 on a miss.
 """
 
+import argparse
 import sys
 from pathlib import Path
 
 import blame
 import pushback
+import teams
 
-if len(sys.argv) < 2:
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("data", metavar="DATA", nargs="?", type=Path)
+parser.add_argument("--teams", metavar="HOMES", type=Path, help="score only these teams' homes")
+parser.add_argument("-v", action="store_true", help="list each miss of the tuned teams")
+given = parser.parse_args()
+if given.data is None:
     sys.exit(0 if blame.recordings(Path(__file__).parents[2] / "tests/data/hosts") else 1)
 
-data = Path(sys.argv[1])
-for needed in ("hosts", "data/real", "data/pushback"):
-    if not (data / needed).is_dir():
-        sys.exit(f"error: {data / needed} is not a folder.\n\n{__doc__}")
-passed = [blame.recordings(data / "hosts"), blame.real_sessions(data / "data/real")]
-pushback.main(data / "data/pushback")
+for needed in ("data/teams",) if given.teams else ("hosts", "data/real", "data/pushback"):
+    if not (given.data / needed).is_dir():
+        parser.error(f"{given.data / needed} is not a folder.")
+if given.teams:
+    sys.exit(0 if teams.main(given.data / "data/teams", given.teams, verbose=given.v) else 1)
+passed = [blame.recordings(given.data / "hosts"), blame.real_sessions(given.data / "data/real")]
+pushback.main(given.data / "data/pushback")
 sys.exit(0 if all(passed) else 1)

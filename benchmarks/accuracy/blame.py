@@ -8,12 +8,19 @@ from collections import Counter
 from pathlib import Path
 
 
-def skillback(command: str, home: Path) -> dict:
+def skillback(command: str, home: Path, *flags: str) -> dict:
     with tempfile.TemporaryDirectory() as scratch:
         line = [sys.executable, "-m", "skillback", command, "--json", "--since", "all"]
         env = {"HOME": scratch, "PYTHONPATH": str(Path(__file__).resolve().parents[2] / "src")}
-        done = subprocess.run([*line, "--home", home], env=env, capture_output=True, check=True)
+        line += ["--home", home.resolve(), *flags]
+        done = subprocess.run(line, env=env, cwd=scratch, capture_output=True, check=True)
     return json.loads(done.stdout)
+
+
+def uses_of_skills(home: Path) -> list[dict]:
+    """The answers leave out typed command files."""
+    uses = skillback("uses", home)["uses"]
+    return [use for use in uses if not (use["is_command"] and use["trigger"] == "user")]
 
 
 def recordings(folder: Path) -> bool:
@@ -22,7 +29,7 @@ def recordings(folder: Path) -> bool:
     passed = True
     for answers in sorted(folder.glob("*/expected.json")):
         expected = json.loads(answers.read_text())["uses"]
-        uses = skillback("uses", answers.parent / "home")["uses"]
+        uses = uses_of_skills(answers.parent / "home")
         findings = skillback("report", answers.parent / "home")["findings"]
         exact = (Counter(map(_facts, uses)) & Counter(map(_facts, expected))).total()
         blamed = {(use["session"], use["skill"]) for use in uses if use["blamed"]}
@@ -56,7 +63,7 @@ def real_sessions(folder: Path) -> bool:
 
     files = json.loads((folder / "expected.json").read_text())["files"].values()
     counted = sum((Counter(file["loads"]) for file in files), Counter())
-    ours = Counter(use["skill"] for use in skillback("uses", folder / "home")["uses"])
+    ours = Counter(use["skill"] for use in uses_of_skills(folder / "home"))
     differences = {name: ours[name] - counted[name] for name in sorted({*ours, *counted})}
     listed = ", ".join(f"{name} {change:+}" for name, change in differences.items() if change)
     print(f"{ours.total()} uses against {counted.total()} loads counted file by file: {listed}\n")

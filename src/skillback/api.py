@@ -44,12 +44,14 @@ class Options(TypedDict, total=False):
     hosts: Sequence[str]
     project: str | os.PathLike[str] | None
     demo: bool
+    skills: Sequence[str | os.PathLike[str]]
 
 
 def report(**options: Unpack[Options]) -> Report:
     """Which skills are used, and what needs fixing.
 
-    The options are `since` ("30d"), `now`, `home`, `hosts`, `project` and `demo`, as the flags.
+    The options are `since` ("30d"), `now`, `home`, `hosts`, `project`, `skills` and `demo`, as the
+    flags.
     """
     with _ONE_AT_A_TIME, _scope(options) as scope:
         fields = overview.report(diagnose(scope, _warn)).to_json()
@@ -91,6 +93,13 @@ def _scope(options: Options) -> AbstractContextManager[Scope]:
     except ValueError as error:
         raise SkillbackError(str(error)) from error
     scope = Scope(Home(home), window, hosts, os.fspath(options.get("project") or ""))
+    given = options.get("skills", ())
+    checkouts = tuple(
+        map(os.path.realpath, [given] if isinstance(given, str | os.PathLike) else given)
+    )
+    for folder in (folder for folder in checkouts if not os.path.isdir(folder)):
+        raise SkillbackError(f"{folder} is not a folder.", "Give a checkout that holds skills.")
+    scope = scope._replace(checkouts=checkouts)
     if not options.get("demo"):
         return nullcontext(scope)
     from skillback.features.demo.home import in_demo_home

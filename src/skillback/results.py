@@ -26,6 +26,7 @@ class Use:
     subagent: bool
     calls: int
     tokens: int
+    is_command: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +50,7 @@ class Cost:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """Signals with one cause, plus a fix and an eval. With confidence `Possible` it is a lead."""
+    """Episodes with one cause, plus a fix and an eval. With confidence `Possible` it is a lead."""
 
     id: str
     skill: str
@@ -70,6 +71,8 @@ class Finding:
     agent_reviewed: bool
     cost: Cost
     last_seen: datetime
+    reason: str = ""  # why it was judged so
+    fix_kind: str = "none"  # patch, hint or none
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +87,8 @@ class Skill:
     pushback: int
     installed: bool
     file: str | None
+    seen: str = ""  # as the screens put it
+    is_command: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +103,7 @@ class Version:
     pushback: int
     current: bool
     diff: str
+    release: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

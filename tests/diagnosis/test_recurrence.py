@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from skillback.analysis.kinds import Kind
-from skillback.analysis.wording import summary
+from skillback.model.episodes import Kind
+from skillback.diagnosis.wording import summary
 from skillback.model.facts import Cause
 
 

@@ -14,7 +14,7 @@ import stat
 import pytest
 from mcp import Client
 
-from skillback.analysis.kinds import HARMLESS, Kind
+from skillback.model.episodes import HARMLESS, Kind
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import diagnose

@@ -5,7 +5,7 @@ import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillback.analysis.kinds import Kind
+from skillback.model.episodes import Kind
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import diagnose

@@ -5,16 +5,25 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from skillback.catalog import front_matter
-from skillback.catalog.discovery import project_folders, real_folder, skill_file, skill_folders
+from skillback.catalog.discovery import (
+    command_files,
+    project_folders,
+    real_folder,
+    skill_file,
+    skill_folders,
+)
 from skillback.catalog.identity import identify, shared_key
 from skillback.catalog.installers import Locks
+from skillback.catalog.versions import is_expansion
 from skillback.common.errors import reason
 from skillback.common.files import read_text
 from skillback.common.home import Home, slashed
 from skillback.common.text import composed
-from skillback.hosts.protocol import Host, SkillRoot
+from skillback.common.toml import parse_toml
+from skillback.hosts.protocol import EXPANDED, Host, SkillRoot
 from skillback.hosts.registry import all_hosts
 from skillback.model.skills import Skill
 
@@ -27,7 +36,7 @@ _INSTALLED = re.compile(
     r"|(?:^|/)\.(?:agents|codex)/(?!worktrees/)(?:[^/]+/)?skills/"
     r"|/plugins/cache/|^/etc/codex/skills/"
 )
-_COMMAND_NAME = re.compile(r"\w[\w.-]*(?::\w[\w.-]*)*")
+_INSTRUCTION_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/CLAUDE.md")
 
 
 class Catalog:
@@ -66,22 +75,35 @@ class Catalog:
     def at(self, recorded_folder: str) -> Skill:
         """The skill that a transcript places in this folder. Its `text` is None if it is gone."""
         if recorded_folder not in self._by_recorded_folder:
-            skill = self._read(self.home.locate(recorded_folder))
+            skill = self.in_folder(self.home.locate(recorded_folder))
             self._by_recorded_folder[recorded_folder] = skill
         return self._by_recorded_folder[recorded_folder]
 
     def named(self, host: Host, name: str, recorded_cwd: str) -> Skill:
         """The skill or command file that a host means by this name, else one with no file."""
         for _, root in self._roots(host, [self.home.locate(recorded_cwd)]):
-            if root.commands and name.startswith(root.prefix) and _COMMAND_NAME.fullmatch(name):
-                file = os.path.join(root.path, *name.removeprefix(root.prefix).split(":")) + ".md"
-                if os.path.isfile(file):
-                    key = f"name:{name}" if root.plugin else identify(os.path.realpath(file))[0]
-                    return _with_text(Skill(key=key, name=name, file=file, plugin=root.plugin))
             for listed, skill in self._skills_in(root):
                 if listed == name or (not name.isascii() and composed(listed) == composed(name)):
                     return skill
         return Skill(key=f"name:{name}", name=name)
+
+    def command_in(self, host: Host, prompt: str, recorded_cwd: str) -> Skill | None:
+        """The command file behind a prompt, for a host that records no load of one."""
+        for _, root in self._roots(host, [self.home.locate(recorded_cwd)]):
+            for name, skill in self._skills_in(root) if root.typed_as else ():
+                is_named = prompt.split(maxsplit=1)[:1] == [root.typed_as + name]
+                if is_expansion(skill.body, prompt) if root.typed_as == EXPANDED else is_named:
+                    return skill
+        return None
+
+    def instructions(self, recorded_cwd: str) -> str:
+        """What a project tells every agent that works in it."""
+        texts = []
+        for folder in project_folders(self.home.locate(recorded_cwd), self.home):
+            for name in _INSTRUCTION_FILES:
+                with suppress(OSError):
+                    texts.append(read_text(os.path.join(folder, name), MAX_SKILL_BYTES))
+        return "\n".join(texts)
 
     def is_installed(self, host: Host, recorded_folder: str, recorded_cwd: str) -> bool:
         """Whether a host could load a skill from this folder, as opposed to a draft."""
@@ -89,7 +111,7 @@ class Catalog:
             return True
         folder = self.at(recorded_folder).folder
         roots = self._roots(host, [self.home.locate(recorded_cwd)])
-        return any(
+        return bool(folder) and any(
             skill.folder == folder for _, root in roots for _, skill in self._skills_in(root)
         )
 
@@ -104,13 +126,25 @@ class Catalog:
     def _skills_in(self, root: SkillRoot) -> list[tuple[str, Skill]]:
         if root not in self._by_root:
             found = self._by_root[root] = []
+            for name, file in command_files(root) if root.commands else ():
+                found.append(
+                    (root.prefix + name, self.command(file, root.prefix + name, root.plugin))
+                )
             for folder in () if root.commands else skill_folders(root, self.home):
-                skill = self._read(folder)
+                skill = self.in_folder(folder)
                 declared = "" if root.named_by_folder else _text_field(skill, "name")
                 found.append((root.prefix + (declared or os.path.basename(folder)), skill))
         return self._by_root[root]
 
-    def _read(self, folder: str) -> Skill:
+    def command(self, file: str, name: str, plugin: str = "") -> Skill:
+        real = real_folder(file, self.home)
+        if real not in self._by_folder:
+            key = f"name:{name}" if plugin and ":" in name else identify(real)[0]
+            skill = Skill(key=key, name=name, file=real, plugin=plugin, is_command=True)
+            self._by_folder[real] = _with_text(skill)
+        return self._by_folder[real]
+
+    def in_folder(self, folder: str) -> Skill:
         real = real_folder(folder, self.home)
         if real not in self._by_folder:
             key, plugin = identify(real)
@@ -129,15 +163,32 @@ def _with_text(skill: Skill) -> Skill:
     except OSError as error:
         skill.problem = f"cannot be read: {reason(error)}"
         return skill
+    if skill.file.endswith(".toml"):
+        return _with_prompt(skill, skill.text)
     header, skill.body, skill.body_line = front_matter.split(skill.text)
     skill.fields, problem = front_matter.parse(header)
     skill.description = " ".join(_text_field(skill, "description").split())
-    if problem:
+    if skill.is_command:
+        # Hosts list one with no description by its first line, and forgive its front matter.
+        skill.description = skill.description or skill.body.partition("\n")[0].lstrip("# ")[:100]
+    elif problem:
         skill.problem = f"its front matter {problem}, so some hosts skip it; quote its values"
     elif not skill.text.strip():
         skill.problem = "the file is empty"
     elif not header and front_matter.is_left_open(skill.text):
         skill.problem = "its front matter never ends, so hosts do not read it; add a line of ---"
+    return skill
+
+
+def _with_prompt(skill: Skill, text: str) -> Skill:
+    """A command in TOML, which only the person can start."""
+    try:
+        skill.fields = parse_toml(text) | {"disable-model-invocation": "true"}
+    except ValueError as error:
+        skill.problem = f"its host skips it, since it is {error}"
+    skill.body, skill.description = _text_field(skill, "prompt"), _text_field(skill, "description")
+    start = text.find(skill.body.partition("\n")[0], text.find("prompt"))
+    skill.body_line = text.count("\n", 0, max(start, 0)) + 1
     return skill
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 
 from skillback.common.folders import is_repository
-from skillback.common.home import Home
+from skillback.common.home import Home, slashed
 from skillback.common.unread import note_unread
-from skillback.hosts.protocol import SkillRoot, names_in
+from skillback.hosts.protocol import SkillRoot, files_under, names_in
 
 _MAX_DEPTH = 5
 _MAX_ENTRIES = 20_000
@@ -69,3 +69,12 @@ def project_folders(cwd: str, home: Home) -> Iterator[str]:
         if is_repository(folder):
             return
         folder = os.path.dirname(folder)
+
+
+def command_files(root: SkillRoot) -> Iterator[tuple[str, str]]:
+    """Each command's name, without the root's prefix, and its file."""
+    for path in islice(files_under(root.path, (root.commands,), _MAX_DEPTH), _MAX_ENTRIES):
+        parts = slashed(os.path.relpath(path, root.path))[: -len(root.commands)].split("/")
+        is_hidden = any(part[:1] in ("", ".") for part in parts)
+        if not is_hidden and parts[-1].lower() != "readme" and os.path.isfile(path):
+            yield root.separator.join(parts), path

@@ -37,6 +37,12 @@ def identify(folder: str) -> tuple[str, str]:
     return _WORKTREE_FOLDER.sub("", slashed(_in_main_worktree(folder))).rstrip("/"), plugin
 
 
+def release_in(folder: str) -> str | None:
+    """The release number in a plugin's path, which holds also when the folder is gone."""
+    found = re.search(r"/plugins/(?:[^/]+/){1,3}?v?(\d+\.\d[\w.+-]{0,40})/", slashed(folder))
+    return found[1] if found else None
+
+
 def shared_key(skill: Skill, locks: Locks) -> str | None:
     """The one key of all the copies that installers made of a repository's skill."""
     if skill.plugin:

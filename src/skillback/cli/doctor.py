@@ -37,7 +37,7 @@ def command(home: str | None, as_json: bool) -> None:
     from skillback.features.setup.doctor import examine
 
     with ProgressBar() as bar:
-        checkup = examine(Home(home), os.getcwd(), bar.update)
+        checkup = examine(Home(home), os.getcwd(), bar.update, options.checkouts())
     checkup.problems = [p._replace(way_out=in_same_scope(p.way_out)) for p in checkup.problems]
     if as_json:
         hosts = [
@@ -68,9 +68,12 @@ def _show(checkup: Checkup, *, checks_hooks: bool) -> None:
     files = ", ".join(map(shorten, checkup.config_files))
     say()
     size = f" ({checkup.index_bytes / 1e6:,.1f} MB)" if checkup.index_bytes else ""
-    say(Styled("Index   ", "bold"), shorten(checkup.index), size)
-    say(Styled("Config  ", "bold"), files or f"defaults (no {shorten(config.user_file())})")
-    say(Styled("gh      ", "bold"), checkup.gh.replace("-", " "))
+    say(Styled("Index     ", "bold"), shorten(checkup.index), size)
+    size = f"{checkup.evidence_bytes / 1e6:,.1f} MB, " * bool(checkup.evidence_bytes)
+    until = "you forget it" if checkup.keeps_evidence else "its transcript is gone"
+    say(Styled("Evidence  ", "bold"), shorten(checkup.evidence), f" ({size}kept until {until})")
+    say(Styled("Config    ", "bold"), files or f"defaults (no {shorten(config.user_file())})")
+    say(Styled("gh        ", "bold"), checkup.gh.replace("-", " "))
     for problem in checkup.problems:
         say()
         word, style = ("broken", "red") if problem.broken else ("advice", "")

@@ -16,7 +16,8 @@ from skillback.features.adapt.status import Status
 _COLUMNS = ("Skill", "Reports", "Direct", "Uses", "Per use", "Inefficiency", "Heat", "Latest")
 _LEGEND = (
     "Direct reports came during a use, or were recorded for the skill by name. The others came"
-    " later in a session. Inefficiency compares each skill with the most reported one."
+    " later in a session. Inefficiency compares each skill with the most reported one. This counts"
+    " what people said, not proven faults: `skillback report` has those."
 )
 _HEAT_STYLES = {1: "dim", 2: "", 3: "yellow", 4: "yellow", 5: "red"}
 _USES_FOR_A_RATE = 5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -10,13 +11,16 @@ from skillback.cli.hints import same_scope_flags
 from skillback.cli.output import Span, Styled, cells, hint, paragraph, say, screen_width
 from skillback.common.clock import local_day
 from skillback.common.text import count, listing, one_line, shorten
-from skillback.diagnosis.fixes import diff_lines, is_rewritten
+from skillback.diagnosis.fixes import diff_lines
+from skillback.model.episodes import SAID
 
 if TYPE_CHECKING:
     from skillback.diagnosis.diagnose import Diagnosis
+    from skillback.diagnosis.quotes import Quoted
     from skillback.diagnosis.scope import Scope
     from skillback.model.findings import Finding, SkillHealth
 
+_SEEN_STYLES = {"needs a fix": "red", "no errors seen": "green", "fixed": "green", "unused": "dim"}
 STATE_STYLES = {"concerning": "red", "healthy": "green", "dormant": "dim"}
 _SEVERITY_STYLES = {"High": "red", "Medium": "yellow"}
 _MAX_LINE = 300
@@ -31,10 +35,16 @@ def day(when: datetime | None, now: datetime) -> str:
     return named or f"{date.day} {date:%b}" + (f" {date.year}" if date.year != today.year else "")
 
 
+def seen(health: SkillHealth) -> Styled:
+    return Styled(health.seen, _SEEN_STYLES.get(health.seen, ""))
+
+
 def place(finding: Finding, scope: Scope) -> str:
     location = finding.location
     if location is None:
         return ""
+    if location.file == finding.skill:
+        return "(its file is not on this disk)"
     file = scope.home.shorten(location.file)
     return f"{file} (not on this disk)" if location.line is None else f"{file}:{location.line}"
 
@@ -56,7 +66,9 @@ def late_pushback(diagnosis: Diagnosis, skills: Iterable[SkillHealth]) -> str:
     ) * bool(late)
 
 
-def print_finding(finding: Finding, scope: Scope, *, name: str = "", quotes: int = 0) -> None:
+def print_finding(
+    finding: Finding, scope: Scope, *, name: str = "", quote: Quoted | None = None
+) -> None:
     title = one_line(
         f"{name}: {finding.summary}" if name else finding.summary[:1].upper() + finding.summary[1:]
     )
@@ -76,13 +88,59 @@ def print_finding(finding: Finding, scope: Scope, *, name: str = "", quotes: int
     for line in diff_lines(finding):
         _print_code(line)
     paragraph(finding.evidence, "  ")
-    if quotes:
-        from skillback.diagnosis.excerpts import excerpts
+    if quote and quote.quote:
+        paragraph(episode_line(finding, quote, scope), "  ", "dim", "    ")
+    if finding.replacement is None:
+        paragraph(f"Hint: {finding.proposed_fix}", "  ", hang="    ")
 
-        for quote in excerpts(scope, finding, quotes):
-            paragraph(f"{'Error' if quote.call else 'Said'}: {quote.text}", "  ", "dim", "    ")
-    if not is_rewritten(finding):
-        paragraph(f"Fix: {finding.proposed_fix}", "  ", hang="    ")
+
+def episode_line(finding: Finding, quote: Quoted, scope: Scope) -> str:
+    when, words = day(quote.at, scope.window.now), _brief(quote.quote, 140)
+    if finding.basis.cause.kind in SAID:
+        return f"Said, {when}: {words}"
+    return f"Seen {when}: {_brief(_failing_part(finding, quote), 70)} → {words}"
+
+
+def episode_rows(finding: Finding, quote: Quoted) -> list[tuple[str, str]]:
+    """What was said and done, in the order in which it happened."""
+    rows = [
+        ("Ran", quote.call),
+        ("Error", quote.quote),
+        ("Agent", quote.said),
+        ("Then", quote.then),
+    ]
+    if finding.basis.cause.kind in SAID:
+        rows = [("Ran", quote.call), ("Agent", quote.said), ("Person", quote.error)]
+    return [(label, _brief(text, _MAX_LINE)) for label, text in rows if text]
+
+
+def print_episodes(finding: Finding, quotes: list[Quoted], scope: Scope) -> None:
+    for quote in (quote for quote in quotes if quote.call or quote.error or quote.said):
+        say(
+            "  ",
+            Styled(
+                f"{day(quote.at, scope.window.now)}, session {one_line(quote.session[:8])}", "cyan"
+            ),
+        )
+        for label, text in episode_rows(finding, quote):
+            paragraph(text, f"    {label:7}", hang=" " * 11)
+    if wordless := [quote for quote in quotes if not (quote.call or quote.error or quote.said)]:
+        days = listing(list(dict.fromkeys(day(quote.at, scope.window.now) for quote in wordless)))
+        why = "gone with their transcripts, or another host's"
+        paragraph(f"Seen {days}. The words are {why}.", "  ", "dim")
+    if more := len(finding.basis.episodes) - len(quotes):
+        hint(f"  … and {count(more, 'more episode')}")
+
+
+def _failing_part(finding: Finding, quote: Quoted) -> str:
+    """Of a long call, the part from the command that failed."""
+    call, shape = quote.call or "", finding.basis.cause.shape
+    parts = [part for part in re.split(r"&&|\n|; ", call) if shape and shape in part]
+    return re.sub(r"(?<![\w:/])[/~]\S{30,}/", "…/", parts[0] if parts else call)
+
+
+def _brief(text: str | None, limit: int) -> str:
+    return shorten(one_line(text or ""), limit)
 
 
 def print_eval(finding: Finding) -> None:

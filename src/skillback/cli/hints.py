@@ -26,6 +26,7 @@ def same_scope_flags(only: Collection[str] = (), usual: str = "30d", **changed: 
         if given.get(name) and given[name] != default:
             words += [f"--{name}", given[name]]
     words += [word for host in given.get("hosts", ()) for word in ("--host", host)]
+    words += [word for folder in given.get("skills", ()) for word in ("--skills", folder)]
     if given.get("now"):
         words += ["--now", exact_rfc3339(given["now"])]
     return f" {shell_words(words)}" if words else ""

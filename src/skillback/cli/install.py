@@ -49,7 +49,7 @@ def command(
       skillback install --dry-run
       skillback install --host codex --project --yes
     """
-    from skillback.cli.install_run import carry_out, chosen_project, what_is_recorded
+    from skillback.cli.install_run import ask_how_long, carry_out, chosen_project, what_is_recorded
     from skillback.features.setup.install import plan, still_needed
     from skillback.features.setup.program import cautions
     from skillback.hosts.ask_rules import asks
@@ -68,3 +68,5 @@ def command(
     carry_out(
         plans, "already installed", what_is_recorded(plans, adapt), notes, dry_run, yes, as_json
     )
+    if not (dry_run or yes or as_json):
+        ask_how_long()

@@ -14,7 +14,7 @@ from skillback.common.errors import SkillbackError
 from skillback.common.folders import data_folder, project_root
 from skillback.common.home import Home
 from skillback.common.text import count
-from skillback.features.setup import own_skills
+from skillback.features.setup import keeping, own_skills
 from skillback.features.setup.changes import Change
 from skillback.features.setup.install import HostPlan
 from skillback.stores.queue import queue_file
@@ -68,12 +68,22 @@ def carry_out(
         raise click.exceptions.Exit(1)
 
 
+def ask_how_long() -> None:
+    """Only the person at a terminal can have words kept for longer, and they are asked once."""
+    if prompts.can_ask() and not keeping.is_chosen():
+        question = (
+            "Keep quoted commands, errors and prompts after the host deletes their transcript?"
+        )
+        keeping.choose(prompts.confirm(question))
+
+
 def what_is_recorded(plans: list[HostPlan], adapt: bool) -> list[str]:
     shorten = Home().shorten
     terms = [
         f"When a session ends: its id, folder and transcript's path, in {shorten(queue_file())}",
         "Then a scan adds skill names and text, counts, times, kinds of error and the shapes of "
         f"commands to the index in {shorten(data_folder())}",
+        f"Beside it, for as long as the transcript exists: {keeping.WHAT_IS_KEPT}",
     ]
     if any(host.host in ("cursor", "kiro") and host.changes for host in plans):
         terms.append("For Cursor and Kiro: the shape and outcome of each call, in the same folder")
@@ -85,7 +95,7 @@ def what_is_recorded(plans: list[HostPlan], adapt: bool) -> list[str]:
             "reply that it objects to",
             "The agent is told which skills fit a task. Nothing else leaves this machine.",
         ]
-    return [*terms, "No prompts, tool output or argument values. Nothing leaves this machine."]
+    return [*terms, "Nothing leaves this machine."]
 
 
 def _show(plans: list[HostPlan], unchanged: str, terms: list[str], *, with_diff: bool) -> None:

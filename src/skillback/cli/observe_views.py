@@ -46,6 +46,11 @@ def print_observation(seen: Observation, window: Window) -> None:
             for health in seen.skills
         ]
         output.table(("Skill", "Uses", "Errors", "Median", "State"), rows, right=(1, 2, 3))
+        output.paragraph(
+            "State goes by the window's error rate and timing, also after a fix. Whether a skill"
+            " needs a fix now is for `skillback report` to say.",
+            style="dim",
+        )
     else:
         output.say(f"No uses in the window ({window.label}). Try a longer --since.")
     output.say()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
@@ -92,14 +93,30 @@ _home_option = click.option(
     metavar="DIR",
     help="Read another home, such as a backup. Nothing is written to it.",
 )
+_skills_option = click.option(
+    "--skills",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="Also look for skills' files in this checkout. Repeatable.",
+)
+quotes_option = click.option(
+    "--quotes", is_flag=True, help="Quote the transcripts in JSON and Markdown too."
+)
+
+
+def checkouts() -> tuple[str, ...]:
+    """The folders of `--skills`."""
+    return tuple(map(os.path.realpath, click.get_current_context().params.get("skills", ())))
 
 
 def home_option(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add `--home`. A command that an error suggests then keeps it, and the other scope flags."""
+    """Add `--home` and `--skills`. A command that an error suggests keeps the scope's flags."""
 
     @_home_option
+    @_skills_option
     @wraps(command)
-    def with_home(*arguments: Any, **flags: Any) -> Any:
+    def with_home(*arguments: Any, skills: tuple[str, ...], **flags: Any) -> Any:
         try:
             return command(*arguments, **flags)
         except SkillbackError as error:

@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 @scope_options
 @options.json_option
 @click.option("--markdown", is_flag=True, help="Print Markdown.")
+@options.quotes_option
 @click.option("--unused", is_flag=True, help="List the installed skills that were not used.")
 @click.option("--check", is_flag=True, help="Exit 1 if a finding is open.")
-def command(scope: Scope, as_json: bool, markdown: bool, unused: bool, check: bool) -> int:
+def command(
+    scope: Scope, as_json: bool, markdown: bool, quotes: bool, unused: bool, check: bool
+) -> int:
     """Say which skills fail, at which line, and what the line should say.
 
     \b
@@ -35,7 +38,7 @@ def command(scope: Scope, as_json: bool, markdown: bool, unused: bool, check: bo
     report_terminal.warn_about_skill_files(diagnosis)
     renderer = report_markdown if markdown else report_terminal
     if as_json:
-        fields = report(diagnosis).to_json()
+        fields = report(diagnosis).to_json(scope if quotes else None)
         if unused:
             fields["skills"] = [skill for skill in fields["skills"] if skill["state"] == "dormant"]
         print_json(fields)
@@ -43,6 +46,8 @@ def command(scope: Scope, as_json: bool, markdown: bool, unused: bool, check: bo
         report_terminal.print_no_sessions(diagnosis)
     elif unused:
         renderer.print_unused(diagnosis)
+    elif markdown:
+        report_markdown.print_report(diagnosis, quotes=quotes)
     else:
-        renderer.print_report(diagnosis)
+        report_terminal.print_report(diagnosis)
     return int(check and any(finding.status == "open" for finding in diagnosis.findings))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from skillback.cli import report_terminal
-from skillback.cli.findings import place
+from skillback.cli.findings import day, episode_rows, place
 from skillback.cli.output import document
 from skillback.common.text import (
     count,
@@ -16,11 +16,12 @@ from skillback.common.text import (
     markdown_text,
 )
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.fixes import diff_lines, is_rewritten
+from skillback.diagnosis.fixes import diff_lines
+from skillback.diagnosis.quotes import best_quotes
 from skillback.features.report.overview import headline
 
 
-def print_report(diagnosis: Diagnosis) -> None:
+def print_report(diagnosis: Diagnosis, *, quotes: bool) -> None:
     blocks = ["# Skill report", markdown_text(headline(diagnosis))]
     for finding in diagnosis.findings:
         if finding.status != "open":
@@ -32,8 +33,15 @@ def print_report(diagnosis: Diagnosis) -> None:
             blocks.append(markdown_code(place(finding, diagnosis.scope)))
             blocks.append(markdown_block("\n".join(diff_lines(finding)), "diff"))
         blocks.append(markdown_sentence(finding.evidence))
-        if not is_rewritten(finding):
-            blocks.append(f"**Fix:** {markdown_sentence(finding.proposed_fix)}")
+        if finding.replacement is None:
+            blocks.append(f"**Hint:** {markdown_sentence(finding.proposed_fix)}")
+        for quote in best_quotes(diagnosis.scope, finding) if quotes else ():
+            if said := episode_rows(finding, quote):
+                when = day(quote.at, diagnosis.scope.window.now)
+                items = (f"  - {label}: {markdown_code(text)}" for label, text in said)
+                blocks.append(
+                    "\n".join([f"- {when}, session {markdown_code(quote.session[:8])}", *items])
+                )
     if rows := report_terminal.skill_rows(diagnosis):
         blocks += ["## Skills", _table(report_terminal.SKILL_COLUMNS, rows)]
     if notes := report_terminal.closing_notes(diagnosis):

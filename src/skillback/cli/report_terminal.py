@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from skillback.analysis.kinds import FROM_CONVERSATION, Kind
-from skillback.cli.findings import STATE_STYLES, day, late_pushback, print_finding, print_other_home
+from skillback.cli.findings import day, print_finding, print_other_home, seen
 from skillback.cli.hints import in_same_scope, same_scope_flags
 from skillback.cli.output import Span, Styled, hint, paragraph, say, table, warn
 from skillback.common.clock import local_minute
@@ -12,20 +11,19 @@ from skillback.common.text import count, listing
 from skillback.diagnosis import summary
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.fixes import progress
+from skillback.diagnosis.quotes import best_quotes
 from skillback.features.report.overview import headline, sparklines
 from skillback.hosts.registry import all_hosts
 from skillback.index.forgotten import has_marks
-from skillback.model.findings import NEW_SKILL, Finding
+from skillback.model.findings import NEW_SKILL, Finding, SkillHealth
 
-SKILL_COLUMNS = ("Skill", "Uses", "Trend", "Blamed", "Pushback", "Last used", "State")
+SKILL_COLUMNS = ("Skill", "Uses", "Trend", "Blamed", "Last used", "Seen")
 UNUSED_COLUMNS = ("Skill", "Tokens", "Last used", "Folder")
 NONE_UNUSED = "No installed skill went unused."
 
 _FINDINGS_SHOWN = 10
 _SKILLS_SHOWN = 20
 _NAMES_SHOWN = 5
-# Our words cannot say what these errors are, so the error is quoted.
-_NEEDS_A_QUOTE = (Kind.OTHER, Kind.CRASH, Kind.PLUGIN_HOOK, *FROM_CONVERSATION)
 
 
 def print_report(diagnosis: Diagnosis) -> None:
@@ -39,23 +37,25 @@ def print_report(diagnosis: Diagnosis) -> None:
     for finding in current[:_FINDINGS_SHOWN]:
         say()
         label = labels.get(finding.basis.skill.key, finding.skill)
-        print_finding(finding, scope, name=label, quotes=finding.basis.cause.kind in _NEEDS_A_QUOTE)
+        quote = next(iter(best_quotes(scope, finding, 1)), None)
+        print_finding(finding, scope, name=label, quote=quote)
         if note := progress(finding):
             paragraph(note, "  ")
         hint(f"  More: {skill_command('show', label, flags)}")
     if rest := current[_FINDINGS_SHOWN:]:
         say()
         paragraph(
-            f"And {count(len(rest), 'less costly finding')}, in {_names([f.skill for f in rest])}."
+            f"And {count(len(rest), 'less harmful finding')}, in {_names([f.skill for f in rest])}."
         )
 
     if rows := skill_rows(diagnosis):
         say()
-        shown = [row for n, row in enumerate(rows) if n < _SKILLS_SHOWN or row[-1] == "concerning"]
-        styled: list[list[Span]] = [
-            [*row[:-1], Styled(row[-1], STATE_STYLES[row[-1]])] for row in shown
+        shown: list[list[Span]] = [
+            [*row[:-1], seen(health)]
+            for number, (health, row) in enumerate(zip(_listed(diagnosis), rows, strict=True))
+            if number < _SKILLS_SHOWN or health.state == "concerning"
         ]
-        table(SKILL_COLUMNS, styled, right=(1, 3, 4))
+        table(SKILL_COLUMNS, shown, right=(1, 3))
         if len(rows) > len(shown):
             hint(f"… and {len(rows) - len(shown)} less used; --markdown lists them all.")
     if notes := closing_notes(diagnosis):
@@ -72,13 +72,15 @@ def skill_rows(diagnosis: Diagnosis) -> list[list[str]]:
             f"{health.uses:,}",
             trends.get(health.skill.key, ""),
             str(health.blamed),
-            str(health.pushback),
             day(health.last_used, now),
-            health.state,
+            health.seen,
         ]
-        for health in diagnosis.skills
-        if health.state != "dormant" or health.pushback
+        for health in _listed(diagnosis)
     ]
+
+
+def _listed(diagnosis: Diagnosis) -> list[SkillHealth]:
+    return [health for health in diagnosis.skills if health.state != "dormant"]
 
 
 def closing_notes(diagnosis: Diagnosis) -> list[str]:
@@ -87,15 +89,11 @@ def closing_notes(diagnosis: Diagnosis) -> list[str]:
         for finding in diagnosis.findings
         if finding.status in ("edited", "fixed")
     ]
-    if late := late_pushback(diagnosis, diagnosis.skills):
-        notes.append(late)
     leads = [lead for lead in diagnosis.leads if lead.status == "open"]
     if unproven := [lead.skill for lead in leads if lead.skill != NEW_SKILL]:
         notes.append(
             f"{count(len(unproven), 'unproven lead')}, which `show` lists: {_names(unproven)}."
         )
-    for lead in [lead for lead in leads if lead.skill == NEW_SKILL][:2]:
-        notes.append(f"Worth a skill? In {count(lead.cost.sessions, 'session')} {lead.summary}.")
     if sentence := unused_sentence(diagnosis):
         notes.append(f"{sentence} --unused lists them.")
     return notes
@@ -124,7 +122,7 @@ def unused_rows(diagnosis: Diagnosis) -> list[list[str]]:
             health.label,
             str(summary.context_tokens(health)),
             day(health.last_used, scope.window.now),
-            scope.home.shorten(health.skill.folder),
+            scope.home.shorten(health.skill.folder or health.skill.file),
         ]
         for health in summary.unused(diagnosis).skills
     ]

@@ -87,7 +87,7 @@ def unopened_scope_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
         options.at_most_one({"--demo": demo, "--home": home})
         scope = Scope(Home(home), options.window(since, now), hosts, project, is_demo=demo)
-        return command(scope=scope, **rest)
+        return command(scope=scope._replace(checkouts=options.checkouts()), **rest)
 
     return with_scope
 
@@ -103,8 +103,14 @@ def opened(scope: Scope) -> AbstractContextManager[Scope]:
 def diagnosis_of(scope: Scope) -> Diagnosis:
     from skillback.diagnosis.diagnose import diagnose
 
+    scope = scope._replace(checkouts=options.checkouts())
     with ProgressBar() as bar:
-        return diagnose(scope, bar.warn, progress=bar.update, may_spawn=True)
+        diagnosis = diagnose(scope, bar.warn, progress=bar.update, may_spawn=True)
+    if diagnosis.history.notices:
+        from skillback.features.setup.keeping import upgrade_notice
+
+        output.warn(upgrade_notice(scope, output.warn))
+    return diagnosis
 
 
 class ProgressBar:

@@ -10,13 +10,14 @@ import click
 
 from skillback.cli import options
 from skillback.cli.findings import (
-    STATE_STYLES,
     day,
     late_pushback,
     print_diff,
+    print_episodes,
     print_eval,
     print_finding,
     print_other_home,
+    seen,
 )
 from skillback.cli.hints import same_scope_flags
 from skillback.cli.output import Styled, exact, hint, paragraph, print_json, say, table, warn
@@ -30,7 +31,8 @@ if TYPE_CHECKING:
     from skillback.model.findings import Finding
 
 _TRIGGERS = {"model": "chosen by the model", "user": "typed", "read": "read as a file"}
-_QUOTES = 3
+_EPISODES = 3
+_LEADS_SHOWN = 10
 _DIFF_LINES = 12
 _DIFFS_SHOWN = 3
 
@@ -39,8 +41,9 @@ _DIFFS_SHOWN = 3
 @click.argument("skill", type=options.SKILL)
 @scope_options
 @options.json_option
+@options.quotes_option
 @click.option("--patch", "as_patch", is_flag=True, help="Print the fixes as a diff.")
-def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
+def command(skill: str, scope: Scope, as_json: bool, quotes: bool, as_patch: bool) -> None:
     """One skill in depth: its findings and leads, its versions, and whether an edit helped.
 
     SKILL is a name, or the path of a skill's folder.
@@ -57,7 +60,7 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
     if found.skill.skill.problem:
         warn(f"{scope.home.shorten(found.skill.skill.file)}: {found.skill.skill.problem}.")
     if as_json:
-        print_json(found.to_json())
+        print_json(found.to_json(scope if quotes else None))
     elif as_patch:
         _print_patch(found, scope)
     else:
@@ -68,8 +71,11 @@ def command(skill: str, scope: Scope, as_json: bool, as_patch: bool) -> None:
         if found.leads:
             say()
             say(Styled("Leads: unproven, and not held against the skill", "bold"))
-        for lead in found.leads:
+        for lead in found.leads[:_LEADS_SHOWN]:
             _print_in_full(lead, scope)
+        if rest := found.leads[_LEADS_SHOWN:]:
+            say()
+            hint(f"… and {count(len(rest), 'weaker lead')}; --json has them all.")
         _print_versions(found, scope)
         _print_next_steps(found)
 
@@ -79,7 +85,9 @@ def _print_patch(found: SkillDetails, scope: Scope) -> None:
 
     folder, diff = patch(found, os.getcwd(), same_scope_flags())
     exact(diff)
-    if folder != os.path.realpath(os.getcwd()):
+    if not folder:
+        say("This is for the text that was loaded. Apply it in the skill's folder.", err=True)
+    elif folder != os.path.realpath(os.getcwd()):
         where = scope.home.shorten(folder) if scope.home.is_own or scope.is_demo else folder
         say(f"Apply it in {where} with `git apply` or `patch -p1`.", err=True)
 
@@ -91,7 +99,7 @@ def _print_summary(found: SkillDetails, scope: Scope) -> None:
     say(
         Styled(one_line(health.label), "bold"),
         "  ",
-        Styled(health.state, STATE_STYLES[health.state]),
+        seen(health),
     )
     if health.skill.description:
         paragraph(shorten(health.skill.description, 300), "  ")
@@ -121,10 +129,12 @@ def _print_summary(found: SkillDetails, scope: Scope) -> None:
 
 def _print_in_full(finding: Finding, scope: Scope) -> None:
     from skillback.diagnosis.fixes import progress
+    from skillback.diagnosis.quotes import best_quotes
 
     say()
     is_open = finding.status == "open"
-    print_finding(finding, scope, quotes=_QUOTES if is_open else 0)
+    print_finding(finding, scope)
+    paragraph(f"Why: {finding.reason}", "  ", hang="    ")
     if finding.status == "dismissed":
         hint(f"  {progress(finding)}{same_scope_flags(['home'])}")
     elif note := progress(finding):
@@ -136,12 +146,14 @@ def _print_in_full(finding: Finding, scope: Scope) -> None:
         paragraph(f"The fix changes lines {lines}.", "  ")
     if is_open and not finding.is_lead:
         print_eval(finding)
+    if finding.status != "dismissed":
+        print_episodes(finding, best_quotes(scope, finding, _EPISODES if is_open else 1), scope)
     cost = finding.cost
     lost = (
         f"cost {count(cost.calls, 'call')}, {count(cost.tokens, 'token')} · " if cost.calls else ""
     )
-    seen = day(finding.last_seen, scope.window.now)
-    paragraph(f"id {finding.id} · {finding.pattern} · {lost}last seen {seen}", "  ", "dim")
+    last = day(finding.last_seen, scope.window.now)
+    paragraph(f"id {finding.id} · {finding.pattern} · {lost}last seen {last}", "  ", "dim")
 
 
 def _print_versions(found: SkillDetails, scope: Scope) -> None:
@@ -150,7 +162,8 @@ def _print_versions(found: SkillDetails, scope: Scope) -> None:
     now = scope.window.now
     rows = [
         [
-            (version.version or "unknown")[:8],
+            (version.version or "unknown")[:8]
+            + f" ({one_line(version.release or '')})" * bool(version.release),
             day(version.first_used, now),
             day(version.last_used, now),
             *map(str, (version.uses, version.blamed, version.pushback)),
@@ -175,6 +188,8 @@ def _print_next_steps(found: SkillDetails) -> None:
     if current and "--demo" not in flags:
         where = same_scope_flags(only=["home"])
         steps.append(f"If it is wrong:  skillback dismiss {current[0].id}{where}")
+    if current and not found.skill.installed:
+        steps.append("To find its file, add --skills DIR with a checkout that holds it.")
     for other in found.namesakes:
         steps.append(f"Same name, other skill:  {skill_command('show', other.label, flags)}")
     if steps:

@@ -44,6 +44,7 @@ _ROWS = (
     Setting("hooks.queue", bool, True, LOWER),
     Setting("hooks.scan", bool, True, NEVER),
     Setting("hooks.journal", bool, True, LOWER),
+    Setting("evidence.keep", bool, False, NEVER),
     Setting("reflect.skills", list, [], NARROW),
     Setting("reflect.exclude_skills", list, [], ADD),
     Setting("reflect.artifact_folder", str, ".skill-feedback", INSIDE),

@@ -81,6 +81,7 @@ class SkillRow(Struct, kw_only=True):
     name: str
     label: str
     state: str
+    seen: str
     tokens: int
     last_used: str
     sessions: int

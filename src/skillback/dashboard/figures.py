@@ -107,6 +107,7 @@ class Figures:
             name=name,
             label=label,
             state=health.state,
+            seen=health.seen,
             tokens=summary.context_tokens(health),
             last_used=day(health.last_used),
             sessions=len({(use.host, use.session) for use in uses}),

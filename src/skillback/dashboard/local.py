@@ -11,7 +11,7 @@ from skillback.dashboard.figures import Figures
 from skillback.dashboard.places import Places
 from skillback.dashboard.records import project_records
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.fixes import diff_lines, is_rewritten
+from skillback.diagnosis.fixes import diff_lines
 from skillback.diagnosis.inefficiency import inefficiency
 from skillback.model.findings import Finding, SkillHealth
 from skillback.privacy.scrub import scrub_secrets
@@ -76,7 +76,7 @@ def _skill(diagnosis: Diagnosis, figures: Figures, places: Places, health: Skill
 def _card(diagnosis: Diagnosis, figures: Figures, finding: Finding, flags: Flags) -> Card:
     card = figures.card(finding, finding.basis.skill.key)
     card.diff = [shorten(line[0] + line[2:], _LONGEST_LINE) for line in diff_lines(finding)]
-    if is_rewritten(finding):
+    if finding.replacement is not None:
         card.fix = ""
     if at := finding.location:
         file = diagnosis.scope.home.shorten(at.file)

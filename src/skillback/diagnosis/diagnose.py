@@ -14,13 +14,13 @@ from skillback.common.skill_names import own_name
 from skillback.common.text import composed, nearest, one_line
 from skillback.common.unread import collecting_unread, warn_of_unread
 from skillback.diagnosis.findings import findings_and_leads
+from skillback.diagnosis.health import skills_health
 from skillback.diagnosis.history import History, load
 from skillback.diagnosis.pushback import Pushback, all_pushback
 from skillback.diagnosis.scope import Scope
 from skillback.index.database import Index, read_index, with_index
 from skillback.index.scan import Progress, Scanned, scan
-from skillback.model.findings import NEW_SKILL, Finding, SkillHealth, Use
-from skillback.model.skills import Skill
+from skillback.model.findings import Finding, SkillHealth, Use
 
 if TYPE_CHECKING:
     from skillback.common.errors import Warn
@@ -32,8 +32,8 @@ class Diagnosis:
     history: History
     uses: list[Use]  # oldest first
     skills: list[SkillHealth]  # the most used first
-    findings: list[Finding]  # of every status; open ones first, and among them the costliest
-    leads: list[Finding]
+    findings: list[Finding]  # of every status; open ones first, and among them the most harmful
+    leads: list[Finding]  # the most promising first
     pushback: list[Pushback]  # recorded or found in a transcript, each once; oldest first
 
     @property
@@ -43,7 +43,8 @@ class Diagnosis:
     def finding(self, finding_id: str) -> Finding:
         """The finding or lead whose id is, or alone starts with, this text."""
         wanted = finding_id.strip().lower()
-        found = [item for item in self.findings_and_leads if item.id.startswith(wanted)]
+        everything = self.findings_and_leads
+        found = [item for item in everything if any(each.startswith(wanted) for each in item.ids)]
         if len(found) == 1 and len(wanted) >= 4:
             return found[0]
         raise SkillbackError(
@@ -115,43 +116,5 @@ def diagnose(
     leads = [finding for finding in everything if finding.is_lead]
     uses = list(history.uses.values())
     pushback = all_pushback(history, warn)
-    health = _health(history, findings, Counter(each.skill_key for each in pushback))
+    health = skills_health(history, everything, Counter(each.skill_key for each in pushback))
     return Diagnosis(scope, history, uses, health, findings, leads, pushback)
-
-
-def _health(history: History, findings: list[Finding], pushback: Counter[str]) -> list[SkillHealth]:
-    concerning = {finding.basis.skill.key for finding in findings if finding.status == "open"}
-    mentioned = {use.skill_key for use in history.uses.values()}
-    mentioned |= {
-        kept.skill_key for kept in history.reviews if history.scope.holds_unrecorded(kept)
-    }
-    shown = [s for s in history.skills.values() if s.scope or s.key in mentioned]
-    shown = [skill for skill in shown if skill.key != NEW_SKILL]
-    namesakes = Counter(skill.name for skill in shown)
-
-    def health(skill: Skill) -> SkillHealth:
-        uses, last_used = history.uses_of(skill), history.last_used.get(skill.key)
-        is_unique = namesakes[skill.name] == 1
-        return SkillHealth(
-            name=skill.name,
-            uses=len(uses),
-            state="concerning" if skill.key in concerning else "healthy" if uses else "dormant",
-            last_used=None if last_used is None else instant(last_used),
-            blamed=sum(use.blamed for use in uses),
-            pushback=pushback[skill.key],
-            installed=skill.text is not None,
-            file=history.scope.shown(skill.file) or None,
-            skill=skill,
-            label=skill.name if is_unique else f"{skill.name} ({_place(skill, history)})",
-        )
-
-    return sorted(map(health, shown), key=lambda item: (-item.uses, item.name, item.skill.key))
-
-
-def _place(skill: Skill, history: History) -> str:
-    """What tells a skill from another of its name: its plugin, its project or its host's folder."""
-    if skill.plugin or not skill.file:
-        return skill.plugin or "no file"
-    parts = history.scope.home.shorten(skill.file).replace("\\", "/").split("/")
-    hidden = next((i for i, part in enumerate(parts) if i and part.startswith(".")), len(parts) - 2)
-    return f"~/{parts[hidden]}" if parts[hidden - 1] == "~" else parts[hidden - 1]

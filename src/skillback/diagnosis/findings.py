@@ -1,222 +1,205 @@
-"""Signals, grouped by cause, as findings and leads."""
+"""Each group of episodes as a finding, a lead or nothing."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
+from functools import cache
 
 from msgspec.structs import replace
 
-from skillback.analysis import verdicts, wording
-from skillback.analysis.evals import proposed_eval
-from skillback.analysis.kinds import FROM_CONVERSATION, Kind
-from skillback.analysis.procedures import repeated
 from skillback.common.clock import instant
 from skillback.common.digest import digest
-from skillback.diagnosis import placing
+from skillback.diagnosis import verdicts, wording
+from skillback.diagnosis.cases import Case, cases, sessions
+from skillback.diagnosis.evals import proposed_eval
 from skillback.diagnosis.history import History
+from skillback.diagnosis.patches import patch
+from skillback.diagnosis.places import Place, find_line, place_of
 from skillback.diagnosis.provenance import provenance_as_loaded
 from skillback.diagnosis.second_opinion.kept import with_reviews
 from skillback.diagnosis.status import progress_of
-from skillback.index.queries import Key
-from skillback.model.facts import Cause, Line, Proof, Result, SignalRow
-from skillback.model.findings import NEW_SKILL, Basis, Cost, Finding, Location, Status, Tally
+from skillback.diagnosis.verdicts import LEAD, Verdict
+from skillback.evidence.procedures import repeated
+from skillback.model.episodes import Kind, Line, Retry, Tie
+from skillback.model.findings import NEW_SKILL, Basis, Cause, Cost, Finding, Location, Tally
 from skillback.model.skills import Skill
 
 _STATUS_ORDER = ("open", "edited", "fixed", "dismissed")
+_SEVERITY_ORDER = ("High", "Medium", "Low", "Unknown")
 _MAX_PROCEDURES = 5
+_SAME_CAUSE = Verdict(LEAD, "It comes with another finding of this skill, and may have its cause.")
 
 
 def findings_and_leads(history: History) -> list[Finding]:
-    """Open ones first, and among them the costliest. Marks the uses that are blamed."""
-    groups: dict[tuple[str, str], list[tuple[str, SignalRow]]] = defaultdict(list)
-    for (host, _), signal in sorted(
-        history.signals.items(), key=lambda item: (item[1].at, item[0])
-    ):
-        use = history.uses.get((host, signal.use))
-        if use or (not signal.use and signal.skill in history.skills):
-            groups[use.skill_key if use else signal.skill, signal.signature].append((host, signal))
-    _join_by_cure(groups)
-    sessions_with: dict[str, set[str]] = defaultdict(set)
-    for failure in history.failures.values():
-        sessions_with[failure.error].add(failure.session)
-    failed_in: defaultdict[str, set[Key]] = defaultdict(set)  # uses, by the call's shape
-    for (host, _), signal in history.signals.items():
-        if signal.cause.shape and signal.cause.in_text:
-            failed_in[signal.cause.shape].add((host, signal.use))
+    """Open ones first: findings by harm, and leads by promise. Marks the blamed uses."""
+    judged = [
+        (case, verdict) for case in cases(history) if (verdict := verdicts.verdict_of(case))[0]
+    ]
+    judged.sort(key=lambda pair: (-pair[0].sessions(), -pair[0].tie, pair[0].episodes[0].row.at))
+    failed_in: dict[tuple[str, str], set[str]] = defaultdict(set)  # uses, by skill and program
+    for case, _ in judged:
+        if case.tie >= Tie.LINE:
+            failed_in[_program(case)].update(use.id for use in case.uses)
+    repo_of = cache(lambda key: _repo(history, history.skills[key]))
 
     found = []
-    repos: dict[str, str | None] = {}
-    for (key, signature), signals in groups.items():
-        skill = history.skills[key]
-        uses = history.uses_of(skill)
-        errors = {signal.error for _, signal in signals if signal.error}
-        hit = {session for error in errors for session in sessions_with[error]}
-        elsewhere = len(hit - {use.session for use in uses})
-        finding = _finding(history, skill, signature, signals, elsewhere, failed_in)
-        if finding is None:
-            continue
-        if key not in repos:
-            repos[key] = provenance_as_loaded(history, skill, uses).trusted_repo
-        finding.source_repo = repos[key]
+    proven: dict[str, list[Case]] = defaultdict(list)
+    for case, verdict in judged:
+        if verdict.confidence != LEAD:
+            if any(_has_the_cause_of(other, case) for other in proven[case.skill.key]):
+                verdict = _SAME_CAUSE
+            else:
+                proven[case.skill.key].append(case)
+        finding = _finding(history, case, verdict, failed_in[_program(case)])
+        finding.source_repo = repo_of(case.skill.key)
         found.append(finding)
-        for use in finding.basis.uses:
+        for use in case.uses:
             use.blamed |= not finding.is_lead and finding.status != "dismissed"
-    found = [finding for finding in found if not _is_explained(finding)]
-    found += _procedure_leads(history)
-    return sorted(with_reviews(history, found), key=_rank)
+    return sorted(with_reviews(history, found + _procedure_leads(history)), key=_rank)
 
 
-def _join_by_cure(groups: dict[tuple[str, str], list[tuple[str, SignalRow]]]) -> None:
-    """Unexplained errors of one call that have one cure are one error, whatever names they hold."""
-    earliest: dict[tuple[str, ...], tuple[str, str]] = {}
-    for key, signals in list(groups.items()):
-        causes = (signal.cause for _, signal in signals if signal.cause.kind == Kind.OTHER)
-        if cured := next((cause for cause in causes if any(_remedy(cause))), None):
-            first = earliest.setdefault((key[0], cured.shape, *_remedy(cured)), key)
-            if first != key:
-                groups[first] = sorted(groups[first] + groups.pop(key), key=lambda s: s[1].at)
+def _program(case: Case) -> tuple[str, str]:
+    return case.skill.key, case.seen.shape.partition(" ")[0]
 
 
-def _is_explained(lead: Finding) -> bool:
-    """Pushback that only ever followed a proven fault is no second matter."""
-    is_pushback = lead.is_lead and lead.basis.cause.kind in FROM_CONVERSATION
-    return is_pushback and bool(lead.basis.uses) and all(use.blamed for use in lead.basis.uses)
+def _repo(history: History, skill: Skill) -> str | None:
+    return provenance_as_loaded(history, skill, history.uses_of(skill)).trusted_repo
+
+
+def _has_the_cause_of(first: Case, case: Case) -> bool:
+    """It is met only where a weightier finding is, at the same line or with no line of its own."""
+    shared = set(sessions(case.episodes)) & set(sessions(first.episodes))
+    is_same_line = case.seen.anchor.line == first.seen.anchor.line
+    is_vague = case.kind is first.kind is Kind.OTHER and max(case.tie, first.tie) < Tie.LINE
+    is_related = is_vague and _family(case.seen.shape) == _family(first.seen.shape)
+    return is_related or (is_same_line and 2 * len(shared) > len(sessions(case.episodes)))
+
+
+def _family(shape: str) -> str:
+    """What the tools or subcommands for one thing have in common: the start of their name."""
+    return shape.rpartition("__")[0] or shape[:4]
 
 
 def _rank(finding: Finding) -> tuple[object, ...]:
-    cost = finding.cost
-    order = (-cost.sessions, -cost.calls, -cost.tokens)
+    cost, basis = finding.cost, finding.basis
+    harm = -basis.promise if finding.is_lead else _SEVERITY_ORDER.index(finding.severity)
+    order = (harm, -cost.sessions, -cost.calls, -cost.tokens)
     return _STATUS_ORDER.index(finding.status), *order, finding.skill, finding.id
 
 
-def _finding(
-    history: History,
-    skill: Skill,
-    signature: str,
-    by_host: list[tuple[str, SignalRow]],
-    elsewhere: int,
-    failed_in: defaultdict[str, set[Key]],
-) -> Finding | None:
-    signals, all_uses = [signal for _, signal in by_host], history.uses_of(skill)
-    keys = dict.fromkeys((host, signal.use) for host, signal in by_host if signal.use)
-    uses = sorted((history.uses[key] for key in keys), key=lambda use: use.started_at)
-    sessions = list(dict.fromkeys(signal.session for signal in signals))
-    tally = Tally(len(sessions), len(uses), len(all_uses), 0, elsewhere)
-    # Clean uses of a later version show that it was fixed, not that it was chance.
-    versions = {use.version for use in uses}
-    exposed = {
-        use.session
-        for use in all_uses
-        if use.version in versions or use.started_at.timestamp() <= signals[-1].at
-    }
-    confidence = verdicts.confidence(signals, tally, len(exposed))
-    if confidence == "Possible" and not verdicts.is_worth_a_look(signals):
-        return None
-
-    finding_id = digest(skill.key, signature, length=8)
-    version = uses[-1].version if uses else None
-    failing = history.texts.get(version or "")
-    cause = _best_cause(signals, failing)
-    disk = placing.on_disk(skill, cause)
-    progress = progress_of(history, skill, cause, signals, uses, disk, failed_in[cause.shape])
-    status: Status = "dismissed" if finding_id in history.dismissed else progress.status
-    remedied = {signal.use for signal in signals if _has_remedy_of(signal, cause)}
-    tally = replace(tally, of_uses=progress.failing_uses, remedied=len(remedied))
-
-    known_text = disk.text if disk and progress.status == "open" else None
-    lines = placing.with_fix(cause, known_text or ("" if cause.file else failing or ""))
-    placed = [placing.find_line(line, cause, disk.text) for line in lines] if disk else []
-    edits = [
-        Line(line.index + disk.first_line - 1, line.text, line.new)
-        for line in placed
-        if disk and line and line.new is not None and known_text
-    ]
-    first = (placed[0] if placed else None) or (lines[0] if lines else None)
+def _finding(history: History, case: Case, verdict: Verdict, failed_anew: set[str]) -> Finding:
+    skill, anchor, finding_id = case.skill, case.seen.anchor, case.group.ids[0]
+    place = place_of(case, history)
+    progress = progress_of(case, place, history, failed_anew)
+    # The fix is for the text as it is now, unless that has been dealt with.
+    now = find_line(anchor, place.current) if progress.status == "open" else None
+    text, line = (place.current, now) if now else (place.failing, find_line(anchor, place.failing))
+    if line is None and anchor.line:
+        text, line = "\n" * anchor.line.index + anchor.line.text, anchor.line
+    lines = patch(case, text, line) if text and line and verdict.confidence != LEAD else []
+    cause = _cause(case, tuple(lines or filter(None, [line])))
+    first = cause.lines[0] if cause.lines else None
+    hit = sessions(case.episodes)
+    retried = {each.row.use for each in case.episodes if _is_alike(each.row.seen.retry, case.retry)}
+    tally = Tally(len(hit), len(case.uses), progress.failing_uses, len(retried), case.elsewhere)
     pattern, category = wording.pattern_of(cause)
-    if not cause.in_text or cause.kind == Kind.OTHER:
-        pattern, category = verdicts.habit(signals) or (pattern, category)
-    outcome = verdicts.outcome(signals)
+    if not cause.in_text or cause.kind is Kind.OTHER:
+        pattern, category = verdicts.habit(case) or (pattern, category)
+    is_dismissed = history.dismissed.issuperset(case.group.ids)
+    costs = (
+        sum(getattr(each.row.seen, name) for each in case.episodes) for name in ("calls", "tokens")
+    )
+    offset = (place.first_line or 1) - 1
     return Finding(
         id=finding_id,
         skill=skill.name,
-        severity=verdicts.severity(cause, confidence, outcome, pattern),
-        confidence=confidence,
-        outcome=outcome,
+        severity=verdicts.severity(case, verdict.confidence, progress.failing_uses),
+        confidence=verdict.confidence,
+        outcome=verdicts.outcome(case),
         pattern=pattern,
         category=category,
         summary=wording.summary(cause),
         evidence=wording.evidence(cause, tally),
         proposed_fix=wording.proposed_fix(cause),
         proposed_eval=proposed_eval(finding_id, skill.name, skill.description, cause),
-        sessions=sessions,
-        location=_location(history, skill, cause, first, disk) if first else None,
+        reason=verdict.reason,
+        fix_kind=wording.fix_kind(cause),
+        sessions=hit,
+        location=_location(history, case, place, first, bool(now)) if first else None,
         replacement=first.new if first else None,
-        status=status,
-        cost=Cost(
-            len(sessions),
-            len(uses),
-            sum(signal.calls for signal in signals),
-            sum(signal.tokens for signal in signals),
-        ),
-        last_seen=instant(signals[-1].at),
+        status="dismissed" if is_dismissed else progress.status,
+        cost=Cost(len(hit), len(case.uses), *costs),
+        last_seen=instant(case.episodes[-1].row.at),
         basis=Basis(
             skill=skill,
             cause=cause,
             tally=tally,
-            signals=by_host,
-            uses=uses,
-            path=disk.path if disk else "",
-            edits=edits,
+            episodes=case.episodes,
+            telling=case.telling,
+            ids=case.group.ids,
+            keys=case.group.keys,
+            promise=verdicts.promise(case),
+            uses=case.uses,
+            path=place.path,
+            is_on_disk=place.first_line is not None,
+            text=text or "",
+            edits=[
+                replace(each, index=each.index + offset)
+                for each in lines
+                if now or not place.current
+            ],
             clean_uses=progress.clean_uses,
             needed_uses=progress.needed_uses,
         ),
     )
 
 
-def _best_cause(signals: list[SignalRow], failing: str | None) -> Cause:
-    """Of the causes that fit the text that last failed: the best proven, then the commonest fix."""
-
-    def still_fits(cause: Cause) -> bool:
-        if failing is None or cause.file or not cause.lines:
-            return True
-        return placing.find_line(cause.lines[0], cause, failing) is not None
-
-    fitting = {cause for cause in {signal.cause for signal in signals} if still_fits(cause)}
-    candidates = [signal for signal in signals if signal.cause in fitting] or signals
-    votes = Counter((signal.cause.kind, *_remedy(signal.cause)) for signal in candidates)
-    return max(
-        reversed(candidates),
-        key=lambda signal: (
-            signal.cause.in_text,
-            signal.proof <= Proof.TWO_FAILURES,
-            any(_remedy(signal.cause)),
-            votes[signal.cause.kind, *_remedy(signal.cause)],
-            bool(signal.cause.lines),
-            -signal.proof,
-        ),
-    ).cause
+def _is_alike(retry: Retry | None, usual: Retry | None) -> bool:
+    """Retries of different lines may have made the same change."""
+    if retry is None or usual is None:
+        return False
+    changed = [set(each.new.split()) - set(each.old.split()) for each in (retry, usual)]
+    return changed[0] == changed[1] and retry.setup == usual.setup
 
 
-def _remedy(cause: Cause) -> tuple[str, str]:
-    return cause.corrected, cause.first
-
-
-def _has_remedy_of(signal: SignalRow, cause: Cause) -> bool:
-    return signal.result is not Result.UNRESOLVED and _remedy(signal.cause) == _remedy(cause)
-
-
-def _location(
-    history: History, skill: Skill, cause: Cause, line: Line, disk: placing.OnDisk | None
-) -> Location:
-    if disk:
-        return Location(history.scope.shown(disk.path), line.index + disk.first_line, line.text)
-    file = (
-        os.path.join(os.path.dirname(skill.file), *cause.file.split("/"))
-        if cause.file
-        else skill.file
+def _cause(case: Case, lines: tuple[Line, ...]) -> Cause:
+    seen, retry, skill = case.seen, case.retry or Retry(), case.skill
+    changed = next((line for line in lines if line.new), None)
+    if changed and not retry.setup:  # of several changes, the one at the finding's own line
+        here = (each for each in case.retries if each.new and each.new in (changed.new or ""))
+        retry = next(here, retry)
+    is_missed = seen.kind is Kind.FILE and seen.subject and not seen.anchor.script
+    is_shipped = (
+        is_missed
+        and skill.folder
+        and os.path.isfile(os.path.join(skill.folder, seen.subject.lstrip("/")))
     )
-    return Location(history.scope.shown(file) or skill.name, None, line.text)
+    shapes = Counter(each.row.seen.shape for each in case.episodes)
+    return Cause(
+        kind=seen.kind,
+        subject=seen.subject,
+        shape=seen.shape if case.tie else shapes.most_common(1)[0][0],
+        in_text=case.tie >= Tie.LINE,
+        file=seen.anchor.file,
+        lines=lines,
+        documented=retry.old or seen.anchor.text,
+        corrected=retry.new,
+        first=retry.setup,
+        unsafe=retry.is_unsafe,
+        is_patch=changed is not None,
+        is_warning=seen.is_warning,
+        is_subcommand=seen.is_subcommand,
+        in_own_folder=retry.in_own_folder or bool(is_shipped),
+    )
+
+
+def _location(history: History, case: Case, place: Place, line: Line, is_current: bool) -> Location:
+    shown = history.scope.shown(place.path) or case.skill.name
+    if place.first_line is None:
+        return Location(shown, None, line.text)
+    there = None if is_current else find_line(case.seen.anchor, place.current)
+    return Location(shown, (there or line).index + place.first_line, line.text)
 
 
 def _procedure_leads(history: History) -> list[Finding]:
@@ -232,21 +215,28 @@ def _procedure_leads(history: History) -> list[Finding]:
                 id=lead_id,
                 skill=NEW_SKILL,
                 severity="Low",
-                confidence="Possible",
-                outcome=str(Result.WORKED_AROUND),
+                confidence=LEAD,
+                outcome="Worked-around",
                 pattern=pattern,
                 category=category,
                 summary=wording.summary(cause),
                 evidence=wording.evidence(cause, tally),
                 proposed_fix=wording.proposed_fix(cause),
                 proposed_eval=proposed_eval(lead_id, NEW_SKILL, "", cause),
+                reason="No skill was loaded for these steps.",
+                fix_kind="hint",
                 sessions=[row.session for row in rows],
                 location=None,
                 replacement=None,
                 status="dismissed" if lead_id in history.dismissed else "open",
                 cost=Cost(len(rows), 0, len(rows) * len(steps), 0),
                 last_seen=instant(rows[-1].at),
-                basis=Basis(skill=Skill(key=NEW_SKILL, name=NEW_SKILL), cause=cause, tally=tally),
+                basis=Basis(
+                    skill=Skill(key=NEW_SKILL, name=NEW_SKILL),
+                    cause=cause,
+                    tally=tally,
+                    promise=float("-inf"),
+                ),
             )
         )
     return leads

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skillback.analysis.kinds import Kind
 from skillback.common.text import count
 
 if TYPE_CHECKING:
@@ -26,11 +25,6 @@ def diff_lines(finding: Finding) -> list[str]:
     if new[0] == old[indent:] and len(new) > 1:
         return [f"  {new[0]}", *(f"+ {line}" for line in new[1:] if line)]
     return [f"- {old[indent:]}", *(f"+ {line}" for line in new if line)]
-
-
-def is_rewritten(finding: Finding) -> bool:
-    """Whether the diff alone says what to do."""
-    return finding.replacement is not None and finding.basis.cause.kind != Kind.PLUGIN_HOOK
 
 
 def progress(finding: Finding) -> str:

@@ -1,4 +1,4 @@
-"""The facts of one scope, joined: each use with its skill, its failures and its pushback."""
+"""The facts of one scope, joined: each use with its skill, its episodes and its pushback."""
 
 from __future__ import annotations
 
@@ -8,47 +8,54 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from msgspec.structs import replace
+
 from skillback.catalog.catalog import Catalog
-from skillback.catalog.identity import copy_in_use
+from skillback.catalog.checkouts import Checkouts
 from skillback.common.clock import instant
+from skillback.common.folders import is_repository, project_root
+from skillback.common.skill_names import own_name
+from skillback.diagnosis.groups import Group, grouped
+from skillback.diagnosis.lineage import Lineage, TextOf, true_versions
 from skillback.diagnosis.scope import Scope
-from skillback.hosts.registry import PACKAGES, host
 from skillback.index import queries
 from skillback.index.database import Index
 from skillback.index.queries import Key
 from skillback.index.reviews import reviews
+from skillback.model.episodes import Kind
 from skillback.model.facts import (
+    EpisodeRow,
     FailureRow,
     ProcedureRow,
     PushbackRow,
     SessionRow,
-    SignalRow,
     UseRow,
 )
-from skillback.model.findings import Use
+from skillback.model.findings import Episode, Use
 from skillback.model.reviews import KeptFinding
 from skillback.model.skills import Skill
-
-_USES_TO_TELL_NOISE = 3
 
 
 @dataclass
 class History:
     scope: Scope
     catalog: Catalog
+    checkouts: list[str]  # where to look for a file that is not where it was
     sessions: dict[Key, SessionRow]
     first_seen: float | None  # the start of the oldest session known, also before the window
     skills: dict[str, Skill]  # by key: those installed, and those used
     last_used: dict[str, float]  # by skill, also before the window
     uses: dict[Key, Use]  # oldest first
     pushbacks: list[tuple[str, PushbackRow, str]]  # host, row, and the skill's key or ""
-    signals: dict[Key, SignalRow]
+    episodes: dict[str, list[Episode]]  # by skill, oldest first
+    groups: list[Group]
     failures: dict[Key, FailureRow]
     procedures: list[ProcedureRow]
     texts: dict[str, str]
     dismissed: set[str]
     reviews: list[KeptFinding]
     projects: list[str]  # the working folders in scope, as they are on this machine
+    notices: list[str]  # what the user has not been told yet
 
     def uses_of(self, skill: Skill) -> list[Use]:
         return self._uses_by_skill.get(skill.key, [])
@@ -63,51 +70,78 @@ class History:
 
 def load(index: Index, scope: Scope, catalog: Catalog) -> History:
     window, hosts = scope.window, scope.hosts
-    so_far = window._replace(start=None)
+    so_far, ever = window._replace(start=None), window._replace(start=None, end=None)
     start = window.start.timestamp() if window.start else float("-inf")
+    end = window.end.timestamp() if window.end else float("inf")
     in_project = cache(scope.holds_project)
+    text_of = cache(lambda version: queries.text(index, version))
 
-    def in_scope(session: str, project: str) -> bool:
-        return scope.session in ("", session) and in_project(project)
+    def in_scope(host: str, session: str, project: str) -> bool:
+        return (
+            (not hosts or host in hosts) and scope.session in ("", session) and in_project(project)
+        )
 
     # One snapshot, so that a scan that runs meanwhile cannot be half seen.
     index.execute("BEGIN")
     with index:
         all_sessions = queries.facts(index, SessionRow, so_far, hosts)
-        all_uses = queries.facts(index, UseRow, so_far, hosts)
+        all_uses = queries.facts(index, UseRow, ever)
+        all_episodes = queries.facts(index, EpisodeRow, ever)
         failures = queries.facts(index, FailureRow, window, hosts)
         pushbacks = queries.facts(index, PushbackRow, window, hosts)
-        signals = queries.facts(index, SignalRow, window, hosts)
         procedures = queries.facts(index, ProcedureRow, window, hosts)
-        versions = (row.version for row in all_uses.values() if row.version and row.at >= start)
-        texts = queries.texts(index, versions)
-        dismissed = queries.dismissed(index)
         agents_findings = reviews(index)
 
     rows = sorted(
-        (item for item in all_uses.items() if in_scope(item[1].session, item[1].project)),
+        (
+            (key, row)
+            for key, row in all_uses.items()
+            if row.at <= end and in_scope(key[0], row.session, row.project)
+        ),
         key=lambda item: (item[1].at, item[0]),
     )
     used_in = {(key[0], row.session) for key, row in rows if row.at >= start}
     sessions = {
         key: row
         for key, row in all_sessions.items()
-        if key in used_in or (row.is_main and row.ended >= start and in_scope(row.id, row.project))
+        if key in used_in
+        or (row.is_main and row.ended >= start and in_scope(key[0], row.id, row.project))
     }
+    lineage = Lineage(all_uses, catalog, text_of)
+    owned = list(_with_skills(all_episodes, lineage))
     projects = _projects(scope, sessions.values())
-    installed = catalog.installed(projects, hosts)
-    skills = {skill.key: skill for skill in installed}
-    uses: dict[Key, Use] = {}
-    last_used: dict[str, float] = {}
-    for key, row in reversed(rows):
-        skill = _skill_of(key[0], row, catalog, skills)
-        if skill.key not in last_used and row.folder:
-            skill = skills[skill.key] = copy_in_use(skill, catalog.at(row.folder))
-        last_used.setdefault(skill.key, row.at)
-        if row.at >= start:
-            uses[key] = _use(key[0], row, skill)
-    uses = dict(reversed(uses.items()))
-    _drop_noisy_versions(uses, all_uses)
+    for installed in catalog.installed([*projects, *scope.checkouts], hosts):
+        lineage.add_installed(installed)
+    last_used = {lineage.of_use[key]: row.at for key, row in rows}
+    skills = {key: s for key, s in lineage.skills.items() if s.scope or key in last_used}
+    uses = {
+        key: _use(key[0], row, skills[lineage.of_use[key]]) for key, row in rows if row.at >= start
+    }
+
+    def holds(episode: Episode) -> bool:
+        row = episode.row
+        if row.use:
+            return (episode.host, row.use) in uses and row.at <= end
+        return start <= row.at <= end and (episode.host, row.session) in sessions
+
+    episodes: dict[str, list[Episode]] = defaultdict(list)
+    for key, episode in (each for each in owned if holds(each[1])):
+        row = episode.row
+        # The agent may have guessed a name that no skill has.
+        if key in lineage.skills or row.seen.shape == Kind.LOAD:
+            skills.setdefault(key, lineage.skills.get(key) or Skill(key=key, name=row.name))
+            episodes[key].append(episode)
+    groups = [
+        Group(group.skill_key, held, group.ids, group.keys)
+        for group in grouped(index, owned)
+        if group.skill_key in episodes and (held := list(filter(holds, group.episodes)))
+    ]
+
+    by_skill: dict[str, list[UseRow]] = defaultdict(list)
+    for use_key, use_row in all_uses.items():
+        by_skill[lineage.of_use[use_key]].append(use_row)
+    checkouts = _find_in_checkouts(scope, catalog, skills, uses.values(), text_of)
+    texts = _settle_versions(uses.values(), skills, by_skill, text_of)
     for (name, _), failure in failures.items():
         if use := uses.get((name, failure.use)):
             use.failed_calls += 1
@@ -115,27 +149,32 @@ def load(index: Index, scope: Scope, catalog: Catalog) -> History:
     for (name, _), pushback in pushbacks.items():
         if use := uses.get((name, pushback.use)):
             use.pushback += 1
-        if in_scope(pushback.session, pushback.project):
+        if in_scope(name, pushback.session, pushback.project):
             attributed.append((name, pushback, use.skill_key if use else ""))
-    for review in filter(scope.holds_unrecorded, agents_findings):
-        skills.setdefault(review.skill_key, Skill(key=review.skill_key, name=review.finding.skill))
+    for review in agents_findings:
+        key = review.skill_key = lineage.key_of(review.skill_key)
+        if scope.holds_unrecorded(review):
+            skills.setdefault(key, Skill(key=key, name=review.finding.skill))
     session_ids = {session for _, session in sessions}
     return History(
         scope,
         catalog,
+        checkouts,
         sessions,
         min((row.started for row in all_sessions.values()), default=None),
         skills,
         last_used,
         uses,
         sorted(attributed, key=lambda item: item[1].at),
-        {key: row for key, row in signals.items() if row.session in session_ids},
+        dict(episodes),
+        groups,
         failures,
         [row for row in procedures.values() if row.session in session_ids],
         texts,
-        dismissed,
+        queries.dismissed(index),
         agents_findings,
         projects,
+        queries.notices(index),
     )
 
 
@@ -149,21 +188,58 @@ def _projects(scope: Scope, sessions: Iterable[SessionRow]) -> list[str]:
     return folders
 
 
-def _skill_of(host_name: str, row: UseRow, catalog: Catalog, skills: dict[str, Skill]) -> Skill:
-    """Uses come newest first, so a skill that is not installed is named by its latest."""
-    if row.folder:
-        found = catalog.at(row.folder)
-    elif row.skill not in skills and host_name in PACKAGES:
-        found = catalog.named(host(host_name), row.name, row.project)
-    else:
-        found = Skill(key=row.skill, name=row.name)
-    # A link may have been moved since the scan. If the folder is gone, only the scan knew.
-    key = found.key if row.folder and found.text is not None else row.skill
-    if key not in skills:
-        gone = Skill(key=key, name=row.name, file=found.file if row.folder else "")
-        skills[key] = found if found.key == key else gone
-        skills[key].name = row.name
-    return skills[key]
+def _with_skills(rows: dict[Key, EpisodeRow], lineage: Lineage) -> Iterable[tuple[str, Episode]]:
+    """A load that failed has only a name, which may lack its plugin's or have a wrong one."""
+    by_name = defaultdict(list)
+    for skill in lineage.skills.values():
+        by_name[own_name(skill.name)].append(skill.key)
+    for (host, _), row in sorted(rows.items(), key=lambda item: (item[1].at, item[0])):
+        key = lineage.of_use.get((host, row.use)) if row.use else lineage.key_of(row.skill)
+        is_nameless = not row.use and key not in lineage.skills and row.skill.startswith("name:")
+        if is_nameless and len(named := by_name[own_name(row.name)]) == 1:
+            key = named[0]
+        if key:
+            yield key, Episode(host, row)
+
+
+def _find_in_checkouts(
+    scope: Scope, catalog: Catalog, skills: dict[str, Skill], uses: Iterable[Use], text_of: TextOf
+) -> list[str]:
+    """A checkout that the user names wins. The current one only stands in for a lost file."""
+    here = project_root(scope.here)
+    is_searched = not scope.is_demo and is_repository(here) and here != os.path.expanduser("~")
+    named, current = Checkouts(scope.checkouts, catalog), Checkouts([here] * is_searched, catalog)
+    versions: dict[str, dict[str, None]] = defaultdict(dict)
+    for use in (use for use in uses if use.version):
+        versions[use.skill_key][use.version or ""] = None
+    for key, loaded in versions.items():
+        skill = skills[key]
+        for checkouts in (named, current)[: 1 + (skill.text is None)]:
+            texts = filter(None, map(text_of, list(loaded)[-10:] if checkouts.folders else ()))
+            if found := checkouts.find(skill.name, list(texts)):
+                kept = {"scope": skill.scope, "project": skill.project, "names": skill.names}
+                skills[key] = replace(found, key=key, name=skill.name, **kept)
+                break
+    return [*named.folders, *current.folders]
+
+
+def _settle_versions(
+    uses: Iterable[Use], skills: dict[str, Skill], rows: dict[str, list[UseRow]], text_of: TextOf
+) -> dict[str, str]:
+    """Returns the text of each version that is left."""
+    texts: dict[str, str] = {}
+    mapped: dict[str, dict[str, str | None]] = {}
+    for use in uses:
+        if use.skill_key not in mapped:
+            key = use.skill_key
+            mapped[key], merged = true_versions(rows[key], skills[key], text_of)
+            texts |= merged
+        if use.version and (text := text_of(use.version)) is not None:
+            use.loaded = text
+            use.version = mapped[use.skill_key].get(use.version, use.version)
+            texts.setdefault(use.version or "", text)
+    texts.pop("", None)
+    return texts
 
 
 def _use(host_name: str, row: UseRow, skill: Skill) -> Use:
@@ -179,20 +255,9 @@ def _use(host_name: str, row: UseRow, skill: Skill) -> Use:
         subagent=bool(row.subagent),
         calls=row.calls,
         tokens=row.tokens,
+        is_command=bool(row.is_command) or skill.is_command,
         id=row.id,
         skill_key=skill.key,
         worked=row.worked,
         folder=row.folder,
     )
-
-
-def _drop_noisy_versions(uses: dict[Key, Use], rows: dict[Key, UseRow]) -> None:
-    """A text that differs at every use holds something filled in that we could not take out."""
-    inexact: dict[str, list[Use]] = defaultdict(list)
-    for key, use in uses.items():
-        if use.version and not rows[key].exact:
-            inexact[use.skill_key].append(use)
-    for group in inexact.values():
-        if len(group) >= _USES_TO_TELL_NOISE and len({use.version for use in group}) == len(group):
-            for use in group:
-                use.version = None

@@ -18,6 +18,7 @@ class Scope(NamedTuple):
     project: str = ""  # a folder, or a folder's name
     session: str = ""
     is_demo: bool = False
+    checkouts: tuple[str, ...] = ()  # folders in which to look for skills' files
     index_copy: str = ""  # used in place of the home's index, by a run that must write nothing
 
     @property

@@ -2,78 +2,159 @@
 
 from __future__ import annotations
 
+import math
 import os
+import re
+from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
-from skillback.analysis import verdicts
-from skillback.common.digest import digest
-from skillback.diagnosis import placing
+from skillback.common.files import is_inside
+from skillback.diagnosis.cases import Case
 from skillback.diagnosis.history import History
-from skillback.index.queries import Key
-from skillback.model.facts import Cause, Proof, SignalRow
+from skillback.diagnosis.places import Place, find_line
+from skillback.evidence.loads import description_lines
+from skillback.model.episodes import ABOUT_TRIGGERS, SAID, Kind, Line, Tie
 from skillback.model.findings import Status, Use
-from skillback.model.skills import Skill
+
+_NEAR_LINES = 3
+_COPY_SECONDS = 1  # files written this close together were copied or checked out, not edited
 
 
 class Progress(NamedTuple):
     status: Status
-    failing_uses: int
+    failing_uses: int  # of the skill, while it had the fault
     clean_uses: int
     needed_uses: int
 
 
 def progress_of(
-    history: History,
-    skill: Skill,
-    cause: Cause,
-    signals: list[SignalRow],
-    uses: list[Use],
-    disk: placing.OnDisk | None,
-    failed_anew: set[Key],
+    case: Case, place: Place, history: History, failed_anew: Collection[str]
 ) -> Progress:
-    """Whether it was edited since it last failed, and how the uses after that went."""
-    all_uses = history.uses_of(skill)
-    last = max([signals[-1].at, *(use.started_at.timestamp() for use in uses[-1:])])
-    version = uses[-1].version if uses else None
-    failing = history.texts.get(version or "")
-    later = [use for use in all_uses if use.started_at.timestamp() > last]
-    earlier = all_uses[: len(all_uses) - len(later)]
-    program = digest(cause.shape.partition(" ")[0], length=6)
-    # A use in which the same call went wrong in a new way is not a clean one.
-    later = [use for use in later if (use.host, use.id) not in failed_anew]
-    ran_well = [use for use in later if program in use.worked and not use.failed_calls]
-    texts = {use.version: history.texts.get(use.version or "") for use in later}
+    """`failed_anew` are the uses in which the same program went wrong in any way."""
+    last = max([case.episodes[-1].row.at, *(use.started_at.timestamp() for use in case.uses[-1:])])
+    since = [use for use in case.all_uses if use.started_at.timestamp() > last]
+    later = [use for use in since if use.id not in failed_anew]
+    clean = [use for use in case.clean if use.started_at.timestamp() > last]
+    clean = [use for use in clean if use.id not in failed_anew]
+    is_edited = place.current is not None and _is_dealt_with(case, place.failing, place.current)
+    failing_uses = len(case.all_uses)
+    if is_edited:
+        edited = _uses_of_the_edit(case, place, history, since)
+        failing_uses -= len(edited)
+        clean = [use for use in edited if use.id not in failed_anew]
+    elif is_edited := _file_changed(case, last):
+        clean = clean or (later if case.kind is Kind.FILE else [])
+    elif case.tie >= Tie.LINE and case.retry and case.retry.new and not case.retry.in_own_folder:
+        clean = [
+            use for use in clean if case.seen.anchor.text in (use.loaded or case.seen.anchor.text)
+        ]
+    runs = len(case.uses) + len(case.clean) - len(clean)
+    if not case.clean_as_it_was or is_edited:
+        runs = len(case.all_uses) - len(since)
+    needed = clean_uses_needed(len(case.uses), runs, edited=is_edited)
+    status: Status = "fixed" if len(clean) >= needed else "edited" if is_edited else "open"
+    return Progress(status, max(failing_uses, len(case.uses)), len(clean), needed)
+
+
+def clean_uses_needed(failed: int, uses: int, *, edited: bool) -> int:
+    """Enough that the old failure rate would rarely give so many by luck.
+
+    Without an edit there is no reason to expect a change, so it takes more.
+    """
+    luck, least, most = (0.1, 3, 10) if edited else (0.01, 5, 30)
+    if not 0 < failed < uses:
+        return least
+    return max(least, min(most, math.ceil(math.log(luck) / math.log(1 - failed / uses))))
+
+
+def _uses_of_the_edit(case: Case, place: Place, history: History, since: list[Use]) -> list[Use]:
+    if case.seen.anchor.file:  # such a file has no versions, and a checkout dates it anew
+        with suppress(OSError):
+            changed = os.path.getmtime(place.path)
+            return [use for use in since if use.started_at.timestamp() > changed] or since
+        return since
+    texts = {use.id: history.texts.get(use.version or "") or use.loaded for use in since}
     mended = {
-        version
-        for version, text in texts.items()
-        if text is not None and not cause.file and placing.is_dealt_with(cause, failing, text)
+        text for text in set(texts.values()) if text and _is_dealt_with(case, place.failing, text)
     }
-    if disk:
-        edited = placing.is_dealt_with(cause, failing, disk.text)
-        clean = [use for use in later if use.version in mended]
-        if edited and not clean:
-            # A reference file has no versions, and nor has a text that differs at every use.
-            since = os.path.getmtime(disk.path)
-            unversioned = (use for use in later if cause.file or use.version is None)
-            clean = [use for use in unversioned if use.started_at.timestamp() > since]
-            clean = max(clean, ran_well if cause.file else [], key=len)
-    else:
-        edited = bool(later) and later[-1].version in mended
-        clean = [use for use in later if use.version in mended]
-    failing_uses = len(all_uses) - len(clean) * edited
-    if not edited:
-        # The text is as it was, so only a use that ran the same program shows anything.
-        edited = placing.files_changed(skill, cause, last) or (
-            signals[-1].proof <= Proof.LIKELY and placing.is_now_shipped(skill, cause)
+    return [use for use in since if texts[use.id] in mended]
+
+
+def _is_dealt_with(case: Case, failing: str | None, text: str) -> bool:
+    """Whether `text` has changed, from the `failing` one, in a way that bears on the cause."""
+    anchor, retry = case.seen.anchor, case.retry
+    if text == failing:
+        return False
+    if case.kind in ABOUT_TRIGGERS:
+        now = " ".join(line.text for line in description_lines(text))
+        return bool(anchor.text) and now.split() != anchor.text.split()
+    if case.kind in SAID:
+        return failing is not None and text.split() != failing.split()
+    anchors = {
+        each.row.seen.anchor for each in case.episodes if each.row.seen.anchor.tie is case.tie
+    }
+    line = find_line(anchor, text)
+    if retry and retry.new and not retry.is_other and case.tie >= Tie.LINE:
+        is_whole = "\n" not in retry.old or retry.old in text
+        is_applied = line and retry.old in retry.new and retry.new in line.text
+        return (
+            not is_whole or bool(is_applied) or not any(find_line(each, text) for each in anchors)
         )
-        may_heal = cause.in_text and not any(line.new is not None for line in cause.lines)
-        # A gap may also have been closed far from its step, in words that we cannot recognise.
-        reworded = [use for use in ran_well if use.version not in (None, version)]
-        clean = ran_well if may_heal else [] if cause.in_text else reworded
-    needed = verdicts.clean_uses_needed(
-        sum(use.version == version for use in uses),
-        sum(use.version == version for use in earlier),
-        edited=edited,
+    if anchor.line and line is None:
+        return True
+    if retry and retry.setup and retry.setup in text:
+        return True
+    if failing is None or (case.tie is Tie.SCRIPT and case.kind in (Kind.CRASH, Kind.FILE)):
+        return False
+    added = set(text.split("\n")) - set(failing.split("\n"))
+    if any(_speaks_of(case, each) for each in added):
+        return True
+    before = find_line(anchor, failing)
+    return bool(line and before) and _around(text, line) != _around(failing, before)
+
+
+def _speaks_of(case: Case, line: str) -> bool:
+    """A new line has the word at issue, or the words of what worked, in any order."""
+    seen, retry = case.seen, case.retry
+    words = (
+        _plain_words(f"{retry.new} {retry.setup}") - _plain_words(f"{retry.old} {seen.shape}")
+        if retry
+        else set()
     )
-    status: Status = "fixed" if len(clean) >= needed else "edited" if edited else "open"
-    return Progress(status, max(failing_uses, len(uses)), len(clean), needed)
+    is_named = seen.kind is not Kind.CONDITION and len(seen.subject) > 2
+    return (is_named and seen.subject.lower() in line.lower()) or (
+        len(words) > 1 and words <= _plain_words(line)
+    )
+
+
+def _file_changed(case: Case, since: float) -> bool:
+    """Whether the script at fault was edited, or the missing file added, after the last failure."""
+    skill, seen = case.skill, case.seen
+    if case.tie < Tie.LINE:
+        return False
+    if case.episodes[-1].row.seen.is_mended:
+        return True
+    if not (skill.folder and seen.anchor.script and case.tie is Tie.SCRIPT):
+        return False
+    names = {seen.anchor.script, *([seen.subject] if seen.kind is Kind.FILE else [])}
+    for path in (os.path.join(skill.folder, *name.split("/")) for name in names):
+        with suppress(OSError, ValueError):
+            if not is_inside(path, skill.folder):
+                continue
+            was_missed = seen.kind is Kind.FILE and os.path.basename(
+                seen.subject
+            ) == os.path.basename(path)
+            changed = os.path.getmtime(path)
+            if was_missed or changed > max(since, os.path.getmtime(skill.file) + _COPY_SECONDS):
+                return True
+    return False
+
+
+def _plain_words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z]{3,}", text.lower())) - {"value"}
+
+
+def _around(text: str, line: Line | None) -> list[str]:
+    index = line.index if line else 0
+    return " ".join(text.split("\n")[max(0, index - _NEAR_LINES) : index + _NEAR_LINES + 1]).split()

@@ -6,15 +6,18 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from datetime import datetime
 from difflib import unified_diff
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from skillback.analysis.versions import version_of
+from skillback.catalog.identity import release_in
+from skillback.catalog.versions import reconciled_line, version_of
 from skillback.common.clock import rfc3339
-from skillback.common.diffs import MOST_LINES
+from skillback.common.diffs import MOST_LINES, changes
 from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.provenance import provenance_as_loaded
 from skillback.model.findings import Use
 from skillback.model.skills import Skill
 from skillback.privacy.scrub import scrub_secrets
@@ -29,6 +32,7 @@ class Version(Struct, kw_only=True):
     pushback: int
     current: bool  # it is the file on disk
     diff: str  # from the version before
+    release: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {k: rfc3339(v) if isinstance(v, datetime) else v for k, v in asdict(self).items()}
@@ -61,6 +65,7 @@ def versions_of(diagnosis: Diagnosis, skill: Skill) -> list[Version]:
                 pushback=pushback[version],
                 current=version is not None and version == current,
                 diff=_diff(previous, text) if previous is not None and text is not None else "",
+                release=_release(diagnosis, skill, uses),
             )
         )
         previous = previous if text is None else text
@@ -73,8 +78,19 @@ def use_before(uses: list[Use], at: float) -> Use | None:
     return uses[later - 1] if later else None
 
 
+def _release(diagnosis: Diagnosis, skill: Skill, uses: list[Use]) -> str | None:
+    provenance = provenance_as_loaded(diagnosis.history, skill, uses)
+    return provenance.version or release_in(uses[-1].folder if uses else skill.folder)
+
+
 def _diff(old: str, new: str) -> str:
     if max(old.count("\n"), new.count("\n")) > MOST_LINES:
         return ""
-    lines = unified_diff(old.split("\n"), new.split("\n"), lineterm="", n=1)
+    before, after = old.split("\n"), new.split("\n")
+    # An argument that was empty in one load is no edit.
+    for _, start, end, first, last in changes(before, after):
+        for ours, theirs in product(range(start, end)[:50], range(first, last)[:50]):
+            if (line := reconciled_line(before[ours], after[theirs])) is not None:
+                before[ours] = after[theirs] = line
+    lines = unified_diff(before, after, lineterm="", n=1)
     return "\n".join(list(lines)[2:])

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from skillback.common.home import Home
     from skillback.model.events import Event
 
+EXPANDED = "text"  # the transcript has a command's text as the prompt, and not its name
 Scope = Literal["user", "project", "plugin"]
 _TICK_NS, _COARSE_TICK_NS = 16 * 10**6, 2 * 10**9
 
@@ -37,7 +38,9 @@ class SkillRoot(NamedTuple):
     prefix: str = ""  # what the host puts before these skills' names
     nested: bool = False  # skills may lie at any depth
     named_by_folder: bool = False  # otherwise the front matter's name wins
-    commands: bool = False  # NAME.md files, which can be loaded but are not installed skills
+    commands: str = ""  # it holds command files with this ending, and no skill folders
+    separator: str = ":"  # what joins a subfolder to a command's name
+    typed_as: str = ""  # where the host records no load: the sign before a name, or `EXPANDED`
 
 
 class ReadLog:

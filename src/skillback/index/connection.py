@@ -88,7 +88,10 @@ def connect(file: str, path: str) -> Index:
 
 def migrate(index: Index) -> None:
     """Each step is one transaction, with its number."""
+    from skillback.index import format_1
+
     version = _version(index)
+    format_1.register(index)
     # A step that rebuilds a table must not set off the deletions that hang on it.
     index.execute("PRAGMA foreign_keys = OFF")
     for number, (_name, script) in enumerate(MIGRATIONS[version:], version + 1):

@@ -61,7 +61,7 @@ def with_index(path: str, work: Callable[[Index], T], warn: Warn) -> T:
             with closing(open_index(path)) as index:
                 return work(index)
         except (sqlite3.DatabaseError, DamagedIndex) as error:
-            if rescue is None or not _means_damage(error):
+            if rescue is None or not means_damage(error):
                 raise _unusable(path, error) from error
         from skillback.index.rescue import replace_damaged
 
@@ -157,7 +157,7 @@ def _code(error: BaseException | None) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def _means_damage(error: Exception) -> bool:
+def means_damage(error: Exception) -> bool:
     is_said = isinstance(error, DamagedIndex) or _code(error) in _DAMAGED
     return is_said or any(sign in str(error) for sign in _DAMAGE_SIGNS)
 

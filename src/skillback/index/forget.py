@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 
 from skillback.index.database import Index, transaction
+from skillback.index.evidence import prune
 from skillback.index.forgotten import add_marks, clear_marks, drop_unused_texts, mark
 from skillback.index.queries import BEST_COPY_FIRST, Key
 from skillback.index.rows import TABLES
@@ -53,7 +54,8 @@ def erase(
         index.executemany("DELETE FROM sources WHERE host = ? AND key = ?", sources)
         drop_unused_texts(index)
         index.execute("DROP TABLE chosen")
-        # Before the commit, so that a kill cannot leave rows that are erased but not marked.
+        # Before the commit, so that a kill cannot leave words, or rows that are not marked.
+        prune(index)
         add_marks(index, marks)
         return erase_elsewhere(sources)
 

@@ -60,6 +60,15 @@ def strip(index: Index, reading: Reading) -> bool:
         return False
     for table, rows in reading.rows.items():
         rows[:] = [r for r in rows if r[1] not in gone and mark(host, table, r[0]) not in known]
+    # Format 1 marked fewer episodes, by another name. Those of a forgotten use go with it.
+    episodes = reading.rows["episodes"]
+    episodes[:] = [
+        row
+        for row in episodes
+        if known.isdisjoint((mark(host, "signals", row[0]), mark(host, "uses", row[3])))
+    ]
+    left = {row[0] for row in episodes} | {f"use:{row[0]}" for row in reading.rows["uses"]}
+    reading.words = {key: words for key, words in reading.words.items() if key in left}
     return True
 
 

@@ -74,4 +74,58 @@ MIGRATIONS: list[tuple[str, str]] = [
         );
         """,
     ),
+    (
+        "episodes",
+        """
+        ALTER TABLE uses ADD COLUMN is_command INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE uses ADD COLUMN ended REAL NOT NULL DEFAULT 0;
+        UPDATE uses SET ended = at, is_command = folder = '' AND skill LIKE '%.md';
+        CREATE TABLE episodes (
+            source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, id TEXT NOT NULL,
+            session TEXT, at REAL, use TEXT, skill TEXT, name TEXT, fingerprint TEXT,
+            seen TEXT,  -- JSON
+            PRIMARY KEY (source, id)
+        ) WITHOUT ROWID;
+        CREATE INDEX episodes_by_id ON episodes (id);
+        CREATE TABLE known (  -- the finding that each episode belongs to
+            host TEXT NOT NULL, episode TEXT NOT NULL, session TEXT NOT NULL,
+            finding TEXT NOT NULL,
+            key TEXT NOT NULL,  -- what marks its issues on GitHub
+            PRIMARY KEY (host, episode)
+        ) WITHOUT ROWID;
+        CREATE TABLE notices (name TEXT PRIMARY KEY);  -- what the user is still to be told
+
+        INSERT INTO episodes
+            SELECT source, id, session, at, use, skill, name, fingerprint_of(cause, signature),
+                   sighting_of(cause, proof, result, calls, tokens, repeats, departures)
+            FROM signals;
+        -- Unexplained errors with one cure went by the signature of the earliest.
+        CREATE TEMP TABLE cures AS
+            SELECT skill, signature, min(at) AS at, json_array(
+                json_extract(cause, '$.shape'), json_extract(cause, '$.corrected'),
+                json_extract(cause, '$.first')) AS cure
+            FROM signals
+            WHERE CASE WHEN json_valid(cause) THEN json_extract(cause, '$.kind') = 'other' AND
+                coalesce(json_extract(cause, '$.corrected'), json_extract(cause, '$.first')) != ''
+            END
+            GROUP BY skill, signature;
+        CREATE TEMP TABLE joined AS
+            SELECT skill, signature,
+                   first_value(signature) OVER (PARTITION BY skill, cure ORDER BY at) AS earliest
+            FROM cures;
+        INSERT OR IGNORE INTO known
+            SELECT s.host, t.id, t.session, finding_id(t.skill, coalesce(earliest, t.signature)),
+                   coalesce(earliest, t.signature)
+            FROM signals t JOIN sources s ON s.id = t.source
+            LEFT JOIN joined USING (skill, signature);
+        -- In a shorter window such a finding had a later signature, and may have been dismissed so.
+        INSERT OR IGNORE INTO dismissals
+            SELECT finding_id(skill, earliest), d.at
+            FROM joined JOIN dismissals d ON d.finding = finding_id(skill, signature);
+        INSERT INTO notices SELECT 'evidence' WHERE EXISTS (SELECT 1 FROM sources);
+        DROP TABLE cures;
+        DROP TABLE joined;
+        DROP TABLE signals;
+        """,
+    ),
 ]

@@ -11,15 +11,8 @@ from msgspec import Struct
 from skillback.common.clock import Window, now
 from skillback.index.database import DamagedIndex, Index, transaction
 from skillback.index.rows import TABLES
-from skillback.model.facts import (
-    Cause,
-    Proof,
-    Result,
-    SessionRow,
-    SignalRow,
-    SpendRow,
-    UseRow,
-)
+from skillback.model.episodes import Sighting
+from skillback.model.facts import EpisodeRow, SessionRow, SpendRow, UseRow
 
 F = TypeVar("F", bound=Struct)
 Key = tuple[str, str]
@@ -27,7 +20,7 @@ Key = tuple[str, str]
 
 _TABLE_OF = {fact: table for table, fact in TABLES.items()}
 BEST_COPY_FIRST = "s.forks, s.created, NOT s.present, s.ended, s.key"
-_decode_cause = msgspec.json.Decoder(Cause).decode
+_decode_sighting = msgspec.json.Decoder(Sighting).decode
 
 
 class SourceRow(NamedTuple):
@@ -58,9 +51,18 @@ def facts(index: Index, fact: type[F], window: Window, hosts: Collection[str] = 
     return {key: _typed(row) for key, row in found.items() if _overlaps(row, start, end)}
 
 
-def texts(index: Index, versions: Iterable[str]) -> dict[str, str]:
-    query = "SELECT version, body FROM texts WHERE version = ?"
-    return dict(row for version in set(versions) for row in index.execute(query, (version,)))
+def text(index: Index, version: str) -> str | None:
+    row = index.execute("SELECT body FROM texts WHERE version = ?", (version,)).fetchone()
+    return row[0] if row else None
+
+
+def notices(index: Index) -> list[str]:
+    return [name for (name,) in index.execute("SELECT name FROM notices")]
+
+
+def clear_notices(index: Index) -> None:
+    with transaction(index):
+        index.execute("DELETE FROM notices")
 
 
 def sources(index: Index) -> list[SourceRow]:
@@ -87,11 +89,12 @@ def dismissed(index: Index) -> set[str]:
     return {finding for (finding,) in index.execute("SELECT finding FROM dismissals")}
 
 
-def set_dismissed(index: Index, finding: str, is_dismissed: bool) -> None:
+def set_dismissed(index: Index, findings: Iterable[str], is_dismissed: bool) -> None:
     with transaction(index):
-        index.execute("DELETE FROM dismissals WHERE finding = ?", (finding,))
-        if is_dismissed:
-            index.execute("INSERT INTO dismissals VALUES (?, ?)", (finding, now().timestamp()))
+        for finding in findings:
+            index.execute("DELETE FROM dismissals WHERE finding = ?", (finding,))
+            if is_dismissed:
+                index.execute("INSERT INTO dismissals VALUES (?, ?)", (finding, now().timestamp()))
 
 
 def _merge(first: Struct, copy: Any) -> None:
@@ -114,6 +117,7 @@ def _merge(first: Struct, copy: Any) -> None:
                 "calls",
                 "tokens",
                 "worked",
+                "ended",
             ):
                 setattr(first, name, getattr(copy, name))
         first.interrupted |= copy.interrupted
@@ -129,14 +133,10 @@ def _overlaps(row: Any, start: float, end: float) -> bool:
 
 
 def _typed(row: F) -> F:
-    if isinstance(row, SignalRow):
-        stored: Any = row.cause
+    if isinstance(row, EpisodeRow):
+        stored: Any = row.seen
         try:
-            row.cause, row.proof, row.result = (
-                _decode_cause(stored),
-                Proof(row.proof),
-                Result(row.result),
-            )
+            row.seen = _decode_sighting(stored)
         except (ValueError, TypeError, msgspec.MsgspecError) as error:
             raise DamagedIndex(str(error)) from error
     return row

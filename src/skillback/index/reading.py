@@ -6,13 +6,13 @@ import errno
 import os
 from collections.abc import Iterator
 
-from skillback.analysis.transcript import learn
 from skillback.catalog.catalog import Catalog
 from skillback.common.errors import reason
 from skillback.common.text import count
+from skillback.evidence.transcript import learn
 from skillback.hosts.protocol import ReadLog, Source
 from skillback.hosts.registry import host
-from skillback.index.rows import TABLES, Reading, to_row
+from skillback.index.rows import TABLES, Reading, to_json, to_row
 from skillback.model.facts import Facts
 
 _LINES_NAMED = 5
@@ -58,4 +58,5 @@ def _read(source: Source, catalog: Catalog) -> Reading | None:
         ended=max((session.ended for session in facts.sessions), default=0.0),
         rows={table: [to_row(row) for row in getattr(facts, table)] for table in TABLES},
         texts=facts.texts,
+        words={key: to_json(words) for key, words in facts.words.items()},
     )

@@ -19,7 +19,7 @@ TABLES: dict[str, type[Struct]] = {
     "pushbacks": facts.PushbackRow,
     "spending": facts.SpendRow,
     "procedures": facts.ProcedureRow,
-    "signals": facts.SignalRow,
+    "episodes": facts.EpisodeRow,
 }
 
 
@@ -35,15 +35,16 @@ class Reading(Struct, kw_only=True):
     ended: float
     rows: dict[str, list[tuple[Any, ...]]]
     texts: dict[str, str]
+    words: dict[str, str]  # as JSON
 
 
 def to_row(fact: Struct) -> tuple[Any, ...]:
-    if isinstance(fact, facts.SignalRow):
-        try:
-            cause = msgspec.json.encode(fact.cause).decode()
-        except UnicodeEncodeError:  # it names a file whose name is no text
-            cause = encodable(compact(msgspec.to_builtins(fact.cause)))
-        fact = msgspec.structs.replace(
-            fact, cause=cause, proof=int(fact.proof), result=str(fact.result)
-        )
-    return msgspec.structs.astuple(fact)
+    row = msgspec.structs.astuple(fact)
+    return (*row[:-1], to_json(fact.seen)) if isinstance(fact, facts.EpisodeRow) else row
+
+
+def to_json(value: Struct) -> str:
+    try:
+        return msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:  # it names a file whose name is no text
+        return encodable(compact(msgspec.to_builtins(value)))

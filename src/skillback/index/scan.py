@@ -15,6 +15,7 @@ from skillback.hosts.protocol import Host, Source
 from skillback.hosts.registry import all_hosts
 from skillback.index import forgotten
 from skillback.index.database import Index, transaction
+from skillback.index.evidence import Evidence
 from skillback.index.moves import Moves
 from skillback.index.rows import TABLES, Reading
 
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
     from skillback.catalog.catalog import Catalog
     from skillback.common.errors import Warn
 
-# Raise this when a change to an adapter or a detector should apply to transcripts already read.
-ANALYSIS_VERSION = 1
+# Raise this when a change to an adapter or to `evidence` should apply to transcripts already read.
+ANALYSIS_VERSION = 2
 
 _PROBLEMS_NAMED = 20
-_ADD_TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?)"
+# An empty argument leaves no trace of its placeholder, so a version's longest text counts.
+_ADD_TEXT = """INSERT INTO texts VALUES (?, ?) ON CONFLICT DO UPDATE SET body = excluded.body
+               WHERE length(excluded.body) > length(body)"""
 _ADD_ROW = {
     table: f"INSERT OR IGNORE INTO {table} (source, {', '.join(fact.__struct_fields__)})"
     f" VALUES (?{', ?' * len(fact.__struct_fields__)})"
@@ -63,10 +66,12 @@ def scan(
         found = [s for s in found if forgotten.mark(s.host, "sources", s.key) not in marks]
     query = "SELECT host, key, path, stamp, analysis, present, problem FROM sources"
     known = {(row[0], row[1]): row[2:] for row in index.execute(query)}
+    evidence = Evidence(index, warn)
     stale = [
         source
         for source in found
         if known.get(source[:2], ())[:4] != (source.path, source.stamp, ANALYSIS_VERSION, 1)
+        or evidence.lacks(source.host, source.key, source.stamp)
     ]
     scanned = {host.NAME for host in adapters}
     here = {source[:2] for source in found}
@@ -74,6 +79,7 @@ def scan(
     if gone:
         with transaction(index):
             index.executemany("UPDATE sources SET present = 0 WHERE host = ? AND key = ?", gone)
+    evidence.expire(here | {key for key, row in known.items() if row[3] and key[0] not in scanned})
 
     total, done = sum(source.size for source in stale), 0
     problems: list[str] = []
@@ -84,10 +90,10 @@ def scan(
         for batch in read_in_parallel(stale, catalog, may_spawn=may_spawn):
             with transaction(index):
                 has_marks = bool(forgotten.marks(index))  # `forget` may have run meanwhile
-                for reading in batch:
-                    if not has_marks or forgotten.strip(index, reading):
-                        _store(index, reading)
-                        moves.follow(index, reading)
+                kept = [each for each in batch if not has_marks or forgotten.strip(index, each)]
+                evidence.store([(reading, _store(index, reading)) for reading in kept])
+                for reading in kept:
+                    moves.follow(index, reading)
             for reading in batch:
                 done += reading.source.size
                 if reading.problem not in ("", *known.get(reading.source[:2], ())[4:]):
@@ -115,7 +121,8 @@ def _sources(host: Host, home: Home, warn: Warn) -> list[Source]:
     return found
 
 
-def _store(index: Index, reading: Reading) -> None:
+def _store(index: Index, reading: Reading) -> bool:
+    """Whether it replaced what the transcript said before."""
     source = reading.source
     query = "SELECT id, forks, created, ended FROM sources WHERE host = ? AND key = ?"
     old = index.execute(query, source[:2]).fetchone()
@@ -140,6 +147,7 @@ def _store(index: Index, reading: Reading) -> None:
             index.execute(f"DELETE FROM {table} WHERE source = ?", (source_id,))
         if rows := reading.rows[table]:
             index.executemany(_ADD_ROW[table], [(source_id, *row) for row in rows])
+    return not keeps_old
 
 
 def _warn_if_unrecognised(index: Index, host: Host, home: Home, warn: Warn) -> None:

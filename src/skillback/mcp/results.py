@@ -20,6 +20,7 @@ _MOST_FINDINGS = 25
 class Skill(BaseModel):
     name: str
     state: State = Field(description="concerning: it has an open finding. dormant: not used.")
+    seen: str = Field(description="What was seen, in the words of the report.")
     uses: int
     blamed: int = Field(description="Uses that are evidence for a finding.")
     pushback: int
@@ -41,7 +42,7 @@ class Finding(BaseModel):
 class Report(BaseModel):
     window: str
     sessions: int
-    findings: list[Finding] = Field(description="Open ones, the costliest first.")
+    findings: list[Finding] = Field(description="Open ones, the most harmful first.")
     leads: int = Field(description="How many wait for a second opinion: see `evidence`.")
     skills: list[Skill] = Field(description="Those that need a fix, then the most used.")
     left_out: int = Field(description="Findings and skills past the limit of the lists.")
@@ -142,6 +143,7 @@ def _skill(health: model.SkillHealth, text: Unattended) -> Skill:
     return Skill(
         name=text.name(health.skill),
         state=health.state,
+        seen=health.seen,
         uses=health.uses,
         blamed=health.blamed,
         pushback=health.pushback,

@@ -43,6 +43,12 @@ class Prompt(Struct, gc=False):
     voice: Voice = Voice.TYPED
 
 
+class Instructions(Struct, gc=False):
+    """The project's own instructions to the agent, where the transcript records them."""
+
+    text: str
+
+
 class Reply(Struct, gc=False):
     """Words from the agent."""
 
@@ -67,8 +73,12 @@ class Load(Struct, gc=False):
     trigger: Trigger | None  # None where only another transcript knows
     folder: str = ""  # as recorded
     text: str | None = None  # with or without front matter; None if not recorded
-    arguments: str = ""  # only if the host wrote them into `text`
+    arguments: str = ""
     filled_in: bool = False  # the host fills placeholders in `text`
+    has_arguments: bool = True  # False if `text` had no place for them
+    is_command: bool = False  # a command file, which has no folder
+    may_be_built_in: bool = False  # the host has a command of this name, unless a file overrides it
+    folder_variable: str = ""  # what the host replaces with the skill's folder
 
 
 class Tool(StrEnum):
@@ -92,6 +102,8 @@ class Outcome(StrEnum):
 
 # For code that runs at every call: in Python 3.11, looking up an enum's member is slow.
 OK, SHELL, OTHER = Outcome.OK, Tool.SHELL, Tool.OTHER
+HOST = "host"
+TEXT_FILES = (".md", ".mdx", ".txt", ".xml", ".yaml", ".yml")  # that may hold instructions
 
 
 class Call(Struct, gc=False):
@@ -101,16 +113,17 @@ class Call(Struct, gc=False):
     at: float
     name: str  # the host's name for the tool
     tool: Tool
-    target: str  # the command, path, URL or skill name; several paths go one to a line
+    target: str  # the command, path, pattern, URL or name; several paths go one to a line
     outcome: Outcome
     # Without the host's wrapping, exit code line or line numbers. Of the calls that worked, only
-    # commands and reads of Markdown need it, from the first load or mention of a SKILL.md on.
+    # commands, short answers and reads of text need it, from the first load or SKILL.md on.
     output: str = ""
     exit_code: int | None = None
     cwd: str = ""  # only if it differs from the thread's
-    arguments: dict[str, Any] | None = None  # needed only when the call did not work
+    arguments: dict[str, Any] | None = None  # of a call that did not work, or of another tool
     partial: bool = False  # a read of some lines only
-    plugin_hook: str = ""  # the script of a plugin's hook that refused the call
+    refused_by: str = ""  # `HOST`, or the script of a plugin's hook; empty for the user's rules
+    is_unchecked: bool = False  # the host recorded no exit code, so it may have failed
 
 
 class Interrupt(Struct, gc=False):
@@ -129,4 +142,4 @@ class Usage(Struct, gc=False):
     cache_write: int = 0
 
 
-Event = Thread | Fork | Prompt | Reply | Load | Call | Interrupt | Usage
+Event = Thread | Fork | Instructions | Prompt | Reply | Load | Call | Interrupt | Usage

@@ -6,9 +6,9 @@ are copies of each other. Times are Unix times.
 
 from __future__ import annotations
 
-from enum import IntEnum, StrEnum
-
 from msgspec import Struct
+
+from skillback.model.episodes import Sighting, Words
 
 
 class SessionRow(Struct, gc=False):
@@ -34,7 +34,9 @@ class UseRow(Struct, gc=False):
     interrupted: bool = False
     calls: int = 0
     tokens: int = 0  # without cache reads
-    worked: str = ""  # digests of the programs that ran without an error, space-separated
+    worked: str = ""  # digests of its steps that ran without an error, space-separated
+    is_command: bool = False
+    ended: float = 0  # the time of its last call
 
 
 class FailureRow(Struct, gc=False):
@@ -44,7 +46,7 @@ class FailureRow(Struct, gc=False):
     session: str
     at: float
     use: str
-    error: str  # a digest of the error and the program; empty if it is harmless
+    error: str  # as an episode's fingerprint; empty if it is routine
 
 
 class PushbackRow(Struct, gc=False):
@@ -81,65 +83,15 @@ class ProcedureRow(Struct, gc=False):
     steps: str
 
 
-class Proof(IntEnum):
-    """What it takes before a signal is a finding."""
-
-    CONFIRMED = 0  # nothing more: the skill's own line or script failed
-    LIKELY = 1  # nothing more: the error names what the skill asks for
-    TWO_FAILURES = 2
-    TWO_SESSIONS = 3
-    THREE_SESSIONS = 4
-    NOT_CHANCE = 5  # three sessions, and far more often than people push back anyway
-    REVIEW = 6  # it stays a lead
-
-
-class Result(StrEnum):
-    SOLVED = "Solved"
-    WORKED_AROUND = "Worked-around"
-    UNRESOLVED = "Unresolved"
-
-
-class Line(Struct, frozen=True, omit_defaults=True):
-    """A line of a skill, and what it should say if that is known."""
-
-    index: int  # 0-based, in the body of SKILL.md or in the whole of another file
-    text: str
-    new: str | None = None
-
-
-class Cause(Struct, frozen=True, omit_defaults=True):
-    """What went wrong, in pieces that `analysis.wording` turns into sentences."""
-
-    kind: str  # see `analysis.kinds`
-    subject: str = ""  # the flag, program, file… that the error is about
-    shape: str = ""  # the program and its subcommands, or the tool
-    in_text: bool = False  # the skill's own line or script is at fault; otherwise it has a gap
-    file: str = ""  # another file of the skill than SKILL.md
-    lines: tuple[Line, ...] = ()  # the first is the place of the finding
-    documented: str = ""  # the command as the skill gives it
-    corrected: str = ""  # the command as it should give it
-    first: str = ""  # a step after which the same call worked
-    unsafe: bool = False  # what worked skips a check or widens permission, so it is left out
-
-
-class SignalRow(Struct):
-    """One thing that went wrong, and the skill that it may be due to."""
-
+class EpisodeRow(Struct):
     id: str
     session: str
     at: float
-    use: str  # empty if the skill did not load
-    skill: str
+    use: str  # the one that it is anchored in, else the latest; empty if the skill did not load
+    skill: str  # the skill's key when it was scanned
     name: str
-    signature: str  # the same for one error on one call shape
-    error: str  # as in FailureRow
-    proof: Proof
-    result: Result
-    cause: Cause
-    calls: int = 0  # lost to it
-    tokens: int = 0
-    repeats: int = 0  # how often the same call then failed again, with nothing changed
-    departures: int = 0  # other ways that the agent then tried in a row
+    fingerprint: str  # a digest of the program and its error, with values masked
+    seen: Sighting
 
 
 class Facts(Struct):
@@ -149,6 +101,7 @@ class Facts(Struct):
     pushbacks: list[PushbackRow] = []
     spending: list[SpendRow] = []
     procedures: list[ProcedureRow] = []
-    signals: list[SignalRow] = []
+    episodes: list[EpisodeRow] = []
+    words: dict[str, Words] = {}  # by episode or use; these are stored apart
     texts: dict[str, str] = {}  # skill bodies by version, scrubbed
     forks: int = 0  # how many sessions it copies from

@@ -9,7 +9,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from skillback.common.clock import rfc3339
-from skillback.model.facts import Cause, Line, SignalRow
+from skillback.common.digest import digest
+from skillback.model.episodes import Kind, Line
+from skillback.model.facts import EpisodeRow
 from skillback.model.reviews import AgentFinding
 from skillback.model.skills import SKILL_FILE, Skill
 
@@ -35,11 +37,13 @@ class Use(Struct, kw_only=True):
     subagent: bool
     calls: int
     tokens: int
+    is_command: bool = False
     # Not public:
     id: str
     skill_key: str
     worked: str
     folder: str = ""  # of the skill, as recorded
+    loaded: str | None = None  # its text, also where that makes no version
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -57,6 +61,7 @@ class Use(Struct, kw_only=True):
             "subagent": self.subagent,
             "calls": self.calls,
             "tokens": self.tokens,
+            "is_command": self.is_command,
         }
 
 
@@ -81,8 +86,46 @@ class Tally(Struct, frozen=True):
     sessions: int
     uses: int  # that are evidence
     of_uses: int  # of the skill, while it had the fault
-    remedied: int  # of `uses`, those in which the remedy worked
+    retried: int  # of `uses`, those in which the usual retry worked
     elsewhere: int = 0  # sessions with the same error and without this skill
+
+
+class Episode(Struct, frozen=True, eq=False):
+    host: str
+    row: EpisodeRow
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.host, self.row.id
+
+    @property
+    def ref(self) -> str:
+        return digest(*self.key, length=8)
+
+    @property
+    def outcome(self) -> str:
+        if (retry := self.row.seen.retry) is None:
+            return "Unresolved"
+        return "Worked-around" if retry.new or retry.is_other or retry.is_unsafe else "Solved"
+
+
+class Cause(Struct, frozen=True):
+    """What went wrong and what then worked, in pieces for `diagnosis.wording`."""
+
+    kind: Kind
+    subject: str = ""  # the flag, program, file… that the error is about
+    shape: str = ""  # the program and its subcommands, or the tool
+    in_text: bool = False  # the skill's own line or script is at fault; otherwise it has a gap
+    file: str = ""  # another file than the skill's own
+    lines: tuple[Line, ...] = ()  # the first is the place of the finding
+    documented: str = ""  # the command as the skill gives it
+    corrected: str = ""  # the command as it worked
+    first: str = ""  # a step after which the same call worked
+    unsafe: bool = False  # what worked skips a check or widens permission, so it is left out
+    is_patch: bool = False
+    is_warning: bool = False
+    is_subcommand: bool = False
+    in_own_folder: bool = False  # the file that was missed lies in the skill's folder
 
 
 class Basis(Struct, kw_only=True):
@@ -91,10 +134,16 @@ class Basis(Struct, kw_only=True):
     skill: Skill
     cause: Cause
     tally: Tally
-    signals: list[tuple[str, SignalRow]] = []  # each with its host, oldest first
+    episodes: list[Episode] = []  # oldest first
+    telling: Episode | None = None
+    ids: list[str] = []  # with those of findings that have merged into it
+    keys: list[str] = []  # the same for each user who meets this fault, which an id is not
+    promise: float = 0  # of a lead
     uses: list[Use] = []
-    path: str = ""  # the file at fault, if it is on disk
-    edits: list[Line] = []  # the fix, with 0-based lines of that file; empty unless it applies
+    path: str = ""  # where the file at fault is, or was
+    is_on_disk: bool = False
+    text: str = ""  # that the fix was made for
+    edits: list[Line] = []  # the patch, with 0-based lines of that file; empty unless it applies
     clean_uses: int = 0  # since the last evidence
     needed_uses: int = 0  # before it counts as fixed
     review: AgentFinding | None = None  # if the user's agent wrote it, and not the templates
@@ -111,7 +160,7 @@ class Basis(Struct, kw_only=True):
 
 
 class Finding(Struct, kw_only=True):
-    """Signals with one cause, plus a fix and an eval. With confidence `Possible` it is a lead."""
+    """Episodes with one cause, plus a fix and an eval. With confidence `Possible` it is a lead."""
 
     id: str
     skill: str
@@ -125,6 +174,8 @@ class Finding(Struct, kw_only=True):
     evidence: str
     proposed_fix: str
     proposed_eval: dict[str, Any]
+    reason: str = ""  # why it was judged so
+    fix_kind: str = "hint"  # or patch, or none
     sessions: list[str]
     location: Location | None
     replacement: str | None
@@ -136,6 +187,10 @@ class Finding(Struct, kw_only=True):
     @property
     def is_lead(self) -> bool:
         return self.confidence == "Possible"
+
+    @property
+    def ids(self) -> list[str]:
+        return self.basis.ids or [self.id]
 
     @property
     def skill_line(self) -> int | None:
@@ -166,6 +221,8 @@ class Finding(Struct, kw_only=True):
         if not local:
             return fields
         return fields | {
+            "reason": self.reason,
+            "fix_kind": self.fix_kind,
             "sessions": self.sessions,
             "location": self.location and asdict(self.location),
             "replacement": self.replacement,
@@ -185,6 +242,7 @@ class SkillHealth(Struct, kw_only=True):
     pushback: int
     installed: bool
     file: str | None
+    seen: str  # what screens say in place of `state`
     # Not public:
     skill: Skill
     label: str  # the name, told apart from another skill's if they share it
@@ -199,4 +257,6 @@ class SkillHealth(Struct, kw_only=True):
             "pushback": self.pushback,
             "installed": self.installed,
             "file": self.file,
+            "seen": self.seen,
+            "is_command": self.skill.is_command,
         }

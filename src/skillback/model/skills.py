@@ -21,6 +21,7 @@ class Skill(Struct, kw_only=True):
     scope: str = ""  # user, project or plugin; empty if no host's root holds it
     plugin: str = ""
     project: str = ""
+    is_command: bool = False
     names: dict[str, str] = {}  # what each host that has it installed calls it
 
     @property

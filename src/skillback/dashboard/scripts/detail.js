@@ -27,7 +27,7 @@ function detailPage(skill) {
       el(
         "div.about",
         el("a.back", { href: "#skills", onclick: leaveSkill }, icon("back"), "All skills"),
-        el("div.title", el("h1", { tabindex: -1 }, skill.label), statePill(skill.state)),
+        el("div.title", el("h1", { tabindex: -1 }, skill.label), statePill(skill.state, skill)),
         skill.description && el("p.soft", skill.description),
         skill.file && el("p.mono.faint", skill.file),
         skill.problem && note("alert", `${capital(skill.problem)}.`),

@@ -90,11 +90,18 @@ function view(host, project) {
 
 const STATES = {
   concerning: { text: "Needs a fix", tone: "bad", icon: "alert" },
-  healthy: { text: "Healthy", tone: "good", icon: "check" },
+  healthy: { text: "No open finding", tone: "", icon: "" },
   dormant: { text: "Unused", tone: "", icon: "pause" },
 };
 
-const statePill = (state) => pill(STATES[state].text, STATES[state].tone, STATES[state].icon);
+/** Says what was seen, as the report does. A filter may hide the finding that was seen. */
+function statePill(state, skill) {
+  const { text, tone, icon } = STATES[state];
+  if (state !== "healthy" || skill.state !== state) return pill(text, tone, icon);
+  const isClean = ["no errors seen", "fixed"].includes(skill.seen);
+  const words = skill.seen[0].toUpperCase() + skill.seen.slice(1);
+  return isClean ? pill(words, "good", "check") : pill(words, tone, icon);
+}
 
 // Two skills can share a label, so a later one's address also has its place in the list.
 const SKILLS_BY_HASH = new Map();

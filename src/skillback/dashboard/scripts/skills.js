@@ -12,7 +12,7 @@ const SKILL_COLUMNS = [
   {
     title: "State",
     key: (item) => STATE_ORDER.indexOf(item.state),
-    cell: (item) => el("td", statePill(item.state)),
+    cell: (item) => el("td", statePill(item.state, item.skill)),
     only: "roomy-only",
   },
   { title: "Uses", key: (item) => item.uses, cell: (item) => tally(item.uses), isNumber: true },

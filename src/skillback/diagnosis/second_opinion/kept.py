@@ -6,14 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from skillback.analysis.evals import written_eval
-from skillback.analysis.kinds import Kind
-from skillback.analysis.versions import version_of
+from skillback.catalog.versions import version_of
 from skillback.common.clock import instant
+from skillback.diagnosis.evals import written_eval
 from skillback.diagnosis.history import History
 from skillback.diagnosis.provenance import provenance_as_loaded
-from skillback.model.facts import Cause
-from skillback.model.findings import Basis, Cost, Finding, Location, Status, Tally
+from skillback.model.episodes import Kind
+from skillback.model.findings import Basis, Cause, Cost, Finding, Location, Status, Tally
 from skillback.model.reviews import AgentEval, AgentFinding, KeptFinding
 from skillback.model.skills import Skill
 from skillback.privacy.scrub import scrub_secrets
@@ -34,10 +33,11 @@ _USUAL_CATEGORY = {
 def with_reviews(history: History, detected: list[Finding]) -> list[Finding]:
     """A review takes the place of its lead, until the sessions prove that lead by themselves."""
     found = {finding.id: finding for finding in detected}
+    by_any_id = {each: finding for finding in detected for each in finding.ids}
     for review in history.reviews:
-        lead = found.get(review.id)
+        lead = by_any_id.get(review.id)
         if (lead is None or lead.is_lead) and (finding := as_finding(review, history, lead)):
-            found[review.id] = finding
+            found[finding.id] = finding
             for use in lead.basis.uses if lead else ():
                 use.blamed |= not finding.is_lead and finding.status != "dismissed"
     return list(found.values())
@@ -66,7 +66,7 @@ def as_finding(review: KeptFinding, history: History, lead: Finding | None) -> F
         basis.clean_uses, basis.needed_uses = len(clean), _CLEAN_USES
         status = "fixed" if len(clean) >= _CLEAN_USES else "edited"
     return Finding(
-        id=review.id,
+        id=lead.id if lead else review.id,
         skill=skill.name,
         source_repo=provenance_as_loaded(history, skill, uses).trusted_repo if skill.file else None,
         severity=said.severity,
@@ -78,10 +78,11 @@ def as_finding(review: KeptFinding, history: History, lead: Finding | None) -> F
         evidence=said.evidence,
         proposed_fix=said.proposed_fix,
         proposed_eval=eval_of(review.id, skill.name, said),
+        reason="Your agent read the sessions and judged so.",
         sessions=lead.sessions if lead else sorted(ended, key=ended.__getitem__),
         location=location,
         replacement=None,
-        status="dismissed" if review.id in history.dismissed else status,
+        status="dismissed" if not lead and review.id in history.dismissed else status,
         cost=lead.cost if lead else Cost(len(ended) or 1, len(uses), 0, 0),
         last_seen=lead.last_seen if lead else instant(last_seen),
         basis=basis,

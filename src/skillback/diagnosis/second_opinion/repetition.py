@@ -6,9 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from skillback.diagnosis.diagnose import Diagnosis
-from skillback.diagnosis.excerpts import session_events
+from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.strict.published import published_text
-from skillback.model.events import Call, Prompt, Reply
+from skillback.hosts.protocol import ReadLog, Source
+from skillback.hosts.registry import PACKAGES, host
+from skillback.index import queries
+from skillback.index.database import read_index
+from skillback.model.events import Call, Event, Prompt, Reply
 from skillback.model.skills import Skill
 from skillback.privacy.strict_prose import is_ordinary
 from skillback.privacy.strict_words import WORD, Published, Vetter
@@ -82,8 +86,8 @@ class Transcripts:
 
     def _texts(self, session: str) -> Iterator[tuple[str, str]]:
         is_reviewing = False
-        for host in [host for host, other in self._diagnosis.history.sessions if other == session]:
-            for event in session_events(self._diagnosis.scope, host, session):
+        for name in [name for name, other in self._diagnosis.history.sessions if other == session]:
+            for event in _events(self._diagnosis.scope, name, session):
                 if isinstance(event, Prompt):
                     is_reviewing = False
                     yield "prompt", event.text
@@ -95,6 +99,20 @@ class Transcripts:
                     else:
                         yield "agent", event.target
                         yield "output", event.output
+
+
+def _events(scope: Scope, name: str, session: str) -> Iterator[Event]:
+    rows = read_index(
+        scope.index_path,
+        lambda index: queries.sources_of_session(index, name, session),
+        lambda _: None,
+    )
+    for row in rows:
+        if row.present and name in PACKAGES:
+            try:
+                yield from host(name).read(Source(name, row.key, row.path, 0, ""), ReadLog())
+            except OSError:
+                continue
 
 
 def _plain(text: str) -> str:

@@ -11,13 +11,12 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from skillback.analysis import wording
-from skillback.analysis.evals import proposed_eval
-from skillback.analysis.kinds import Kind
 from skillback.common.digest import digest
+from skillback.diagnosis import wording
+from skillback.diagnosis.evals import proposed_eval
 from skillback.diagnosis.second_opinion.kept import eval_of
-from skillback.model.facts import Cause, Line
-from skillback.model.findings import NEW_SKILL, Basis, Finding, Location
+from skillback.model.episodes import Kind, Line
+from skillback.model.findings import NEW_SKILL, Basis, Cause, Finding, Location
 from skillback.model.reviews import AgentFinding
 from skillback.model.skills import SKILL_FILE, Skill
 from skillback.privacy.backstop import Scrubber
@@ -34,25 +33,14 @@ _TEXTS = (
     "location",
     "replacement",
 )
-_SUBJECTS: dict[str, str] = {
-    Kind.UNKNOWN_FLAG: "<flag>",
-    Kind.MISSING_ARGUMENT: "<flag>",
-    Kind.UNKNOWN_COMMAND: "<subcommand>",
-    Kind.MISSING_TASK: "<task>",
-    Kind.MISSING_PARAMETER: "<parameter>",
-    Kind.UNKNOWN_PARAMETER: "<parameter>",
-    Kind.BAD_PARAMETER: "<parameter>",
-    Kind.MISSING_PROGRAM: "<program>",
-    Kind.MISSING_MODULE: "<module>",
-    Kind.MISSING_VARIABLE: "<variable>",
-    Kind.MISSING_TOOL: "<tool>",
-    Kind.MISSING_SKILL: "<skill>",
+_SUBJECTS = {
+    Kind.ARGUMENT: "<parameter>",
+    Kind.DEPENDENCY: "<program>",
+    Kind.NAME: "<tool>",
     Kind.UNCLEAR_ROUTING: "<skill>",
-    Kind.MISSING_AGENT: "<agent>",
-    Kind.MISSING_FILE: "<file>",
-    Kind.RELATIVE_PATH: "<file>",
-    Kind.DEAD_LINK: "<link>",
-    Kind.PLUGIN_HOOK: "<hook>",
+    Kind.FILE: "<file>",
+    Kind.ADDRESS: "<link>",
+    Kind.REFUSAL: "<hook>",
 }
 
 
@@ -129,6 +117,8 @@ def _rebuilt(finding: Finding, vetter: Vetter, keep_name: bool) -> Finding:
         evidence=wording.evidence(cause, basis.tally),
         proposed_fix=wording.proposed_fix(cause),
         proposed_eval=proposed_eval(finding.id, name, description, cause),
+        reason=finding.reason,
+        fix_kind=wording.fix_kind(cause),
         sessions=[],
         location=location,
         replacement=replacement,
@@ -170,9 +160,12 @@ def published_name(skill: Skill, published: Published) -> str:
 
 def _vetted(cause: Cause, vetter: Vetter) -> Cause:
     published, file = vetter.published, cause.file or SKILL_FILE
-    shape = "\n".join(_shape(step, vetter) for step in cause.shape.split("\n"))
-    vet_subject = vetter.command if cause.kind == Kind.FAILED_LOAD else vetter.argument
-    subject = vet_subject(cause.subject, _SUBJECTS.get(cause.kind, VALUE))
+    vet_subject = vetter.command if cause.kind is Kind.LOAD else vetter.argument
+    placeholder = "<subcommand>" if cause.is_subcommand else _SUBJECTS.get(cause.kind, VALUE)
+    subject = cause.subject
+    subject = subject if subject in wording.OWN_WORDS else vet_subject(subject, placeholder)
+    steps = (s if s in wording.OWN_WORDS else _shape(s, vetter) for s in cause.shape.split("\n"))
+    shape = "\n".join(steps)
     documented, corrected = cause.documented, cause.corrected
     if published.has_phrase(documented) and "\n" in documented:
         corrected = vetter.rewritten(documented, corrected)
@@ -191,17 +184,17 @@ def _vetted(cause: Cause, vetter: Vetter) -> Cause:
     )
     if "\n" in documented and not any(line.new is not None for line in lines):
         corrected = ""
-    return Cause(
-        kind=cause.kind if cause.kind in tuple(Kind) else Kind.OTHER,
+    corrected = "" if corrected == documented else corrected
+    return replace(
+        cause,
         subject=subject,
         shape=shape,
-        in_text=cause.in_text,
         file=cause.file if cause.file in published.texts else "",
         lines=lines,
         documented=documented,
-        corrected="" if corrected == documented else corrected,
+        corrected=corrected,
         first=first,
-        unsafe=cause.unsafe,
+        is_patch=cause.is_patch and bool(corrected or first),
     )
 
 
@@ -214,11 +207,11 @@ def _shape(shape: str, vetter: Vetter) -> str:
 
 def _new_line(old: str, new: str, cause: Cause, vetted: Cause, vetter: Vetter) -> str:
     """A line that we added is written again from the vetted cause, and a changed one is vetted."""
-    added = wording.added_line(cause)
-    for ours in (added, added.replace("|", "\\|")) if added else ():
+    if cause.first:
+        ours, line = (
+            wording.setup_line(c.kind, c.shape, c.subject, c.first) for c in (cause, vetted)
+        )
         before, found, after = new.rpartition(ours)
         if found:
-            line = wording.added_line(vetted)
-            line = line if ours == added else line.replace("|", "\\|")
             return vetter.rewritten(old, before) + line + vetter.rewritten(old, after)
     return vetter.rewritten(old, new)

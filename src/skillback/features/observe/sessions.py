@@ -9,7 +9,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from skillback.analysis.kinds import REQUIREMENTS, Kind
 from skillback.common.clock import Window, instant
 from skillback.common.config import Config
 from skillback.common.digest import digest
@@ -21,11 +20,12 @@ from skillback.diagnosis.provenance import provenance_as_loaded
 from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.strict.published import own_text
 from skillback.diagnosis.strict.rebuild import strict
+from skillback.evidence.reads import is_absolute
 from skillback.features.observe.unlogged import UnloggedUse
+from skillback.model.episodes import LACKING
 from skillback.model.findings import Finding
 from skillback.privacy.backstop import Scrubber
 
-_MISSING = REQUIREMENTS | {Kind.MISSING_FILE, Kind.MISSING_SKILL, Kind.MISSING_AGENT}
 _MOST_FIXES = 3
 
 
@@ -69,7 +69,7 @@ def session_uses(diagnosis: Diagnosis, config: Config) -> list[UnloggedUse]:
             packs[skill.key] = source.plugin or (prefix if scope == "unknown" else "") or scope
         pack = packs[skill.key]
         findings = of_use[use.host, use.id]
-        missing = [finding for finding in findings if finding.basis.cause.kind in _MISSING]
+        missing = [finding for finding in findings if finding.basis.cause.kind in LACKING]
         session = history.sessions.get((use.host, use.session))
         ended = instant(session.ended) if session else None
         found.append(
@@ -104,6 +104,7 @@ def _action(findings: list[Finding]) -> str:
 def _fix(finding: Finding) -> str:
     place = f"finding {finding.id}"
     if (location := finding.location) and location.line:
-        file = finding.basis.cause.file or os.path.basename(location.file)
+        file = finding.basis.cause.file
+        file = file if file and not is_absolute(file) else os.path.basename(location.file)
         place = f"{file} line {location.line}, {place}"
     return f"{finding.proposed_fix} ({place})"

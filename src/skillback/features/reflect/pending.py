@@ -19,7 +19,8 @@ from skillback.diagnosis.diagnose import Diagnosis, diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.features.reflect import subjects
 from skillback.hosts.plugins import mapping
-from skillback.model.facts import Result, SessionRow
+from skillback.model.episodes import SAID
+from skillback.model.facts import SessionRow
 from skillback.publish import outbox
 from skillback.stores.pending import markers, receipts
 
@@ -130,10 +131,12 @@ def _friction(
         if not provenance.distributed or is_muted or not markers.is_skill_name(name):
             continue
         for finding in (*subject.findings, *subject.leads):
-            for _, signal in () if finding.id in sent else finding.basis.signals:
-                if signal.session == session:
-                    was_redone = not finding.is_lead and signal.result != Result.UNRESOLVED
-                    friction[name]["tool_failure" if signal.error else "tool_rejected"] += 1
-                    friction[name]["tool_retry"] += signal.repeats + was_redone
-                    latest = max(latest, signal.at)
+            for episode in finding.basis.episodes if sent.isdisjoint(finding.ids) else ():
+                if (row := episode.row).session == session:
+                    was_redone = not finding.is_lead and row.seen.retry is not None
+                    friction[name][
+                        "tool_rejected" if row.seen.kind in SAID else "tool_failure"
+                    ] += 1
+                    friction[name]["tool_retry"] += row.seen.repeats + was_redone
+                    latest = max(latest, row.at)
     return friction, latest

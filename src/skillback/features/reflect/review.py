@@ -116,7 +116,7 @@ def review_of(
 
     findings = [worded(found, scrub) for found in subject.findings]
     hosts = {use.host for found in subject.findings for use in found.basis.uses}
-    hosts |= {name for found in subject.findings for name, _ in found.basis.signals}
+    hosts |= {each.host for found in subject.findings for each in found.basis.episodes}
     return Review(
         subject=subject,
         withheld={

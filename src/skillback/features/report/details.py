@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skillback.common.errors import SkillbackError
 from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.quotes import findings_json
+from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.versions import Version, versions_of
 from skillback.model.findings import Finding, SkillHealth, Use
 from skillback.stores.ledger.paths import find_root
@@ -36,11 +38,11 @@ class SkillDetails:
     namesakes: list[SkillHealth]
     ledger: LedgerScore | None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, quoting: Scope | None = None) -> dict[str, Any]:
         return {
             "skill": self.skill.to_json(),
-            "findings": [finding.to_json() for finding in self.findings],
-            "leads": [lead.to_json() for lead in self.leads],
+            "findings": findings_json(self.findings, quoting),
+            "leads": findings_json(self.leads, quoting),
             "versions": [version.to_json() for version in self.versions],
             "uses": [use.to_json() for use in self.uses],
             "namesakes": [other.to_json() for other in self.namesakes],

@@ -19,5 +19,5 @@ def dismiss(diagnosis: Diagnosis, finding_id: str, warn: Warn, *, undo: bool) ->
     if undo and finding.status != "dismissed":
         raise SkillbackError(f"{finding.id} is not dismissed.", "Nothing was changed.")
     path = diagnosis.scope.index_path
-    with_index(path, lambda index: queries.set_dismissed(index, finding.id, not undo), warn)
+    with_index(path, lambda index: queries.set_dismissed(index, finding.ids, not undo), warn)
     return finding

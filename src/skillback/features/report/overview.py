@@ -8,6 +8,8 @@ from typing import Any
 from skillback.common.text import count, listing
 from skillback.diagnosis import summary
 from skillback.diagnosis.diagnose import Diagnosis
+from skillback.diagnosis.quotes import findings_json
+from skillback.diagnosis.scope import Scope
 from skillback.model.findings import Finding, SkillHealth
 
 _TREND_BUCKETS = 7
@@ -21,12 +23,12 @@ class Report:
     findings: list[Finding]
     leads: list[Finding]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, quoting: Scope | None = None) -> dict[str, Any]:
         return {
             "sessions": self.sessions,
             "skills": [health.to_json() for health in self.skills],
-            "findings": [finding.to_json() for finding in self.findings],
-            "leads": [lead.to_json() for lead in self.leads],
+            "findings": findings_json(self.findings, quoting),
+            "leads": findings_json(self.leads, quoting),
         }
 
 
@@ -42,7 +44,7 @@ def headline(diagnosis: Diagnosis) -> str:
     failing = sum(health.state == "concerning" for health in diagnosis.skills)
     if failing:
         return f"{opening} {count(failing, 'skill needs', 'skills need')} a fix."
-    return f"{opening} {'No skill needs a fix.' if diagnosis.uses else 'No skill was used.'}"
+    return f"{opening} {'No fault is proven.' if diagnosis.uses else 'No skill was used.'}"
 
 
 def sparklines(diagnosis: Diagnosis) -> dict[str, str]:

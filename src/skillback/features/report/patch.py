@@ -9,15 +9,20 @@ from difflib import unified_diff
 from typing import NamedTuple
 
 from skillback.common.errors import SkillbackError
-from skillback.common.files import is_inside, read_bytes, wide_encoding
+from skillback.common.files import is_inside, read_bytes, read_text, wide_encoding
 from skillback.common.home import slashed
 from skillback.common.shell_words import skill_command
+from skillback.common.skill_names import own_name
+from skillback.common.text import encodable
 from skillback.features.report.details import SkillDetails
-from skillback.model.facts import Line
+from skillback.model.episodes import Line
+from skillback.model.skills import SKILL_FILE
+
+_USUAL_HEADER = 5  # lines
 
 
 class Patch(NamedTuple):
-    folder: str  # where to apply it
+    folder: str  # where to apply it; empty if the file is not on this disk
     diff: bytes
 
 
@@ -27,27 +32,55 @@ def patch(details: SkillDetails, cwd: str, flags: str) -> Patch:
     `flags` are repeated in the command that an error suggests.
     """
     edits: dict[str, dict[int, Line]] = defaultdict(dict)
-    for finding in details.findings:
-        for line in finding.basis.edits if finding.status == "open" else ():
-            # A line that holds a secret is shown scrubbed, and must not be written back so.
-            if "[REDACTED:" not in line.text + (line.new or ""):
-                edits[finding.basis.path].setdefault(line.index, line)
+    loaded: dict[int, Line] = {}
+    text = ""
+    for basis in (finding.basis for finding in details.findings if finding.status == "open"):
+        lines = read_text(basis.path).split("\n") if basis.edits and basis.is_on_disk else []
+        for line in basis.edits:
+            # A command in TOML may spell its line otherwise than it reads.
+            if lines[line.index : line.index + 1] == [line.text]:
+                edits[basis.path].setdefault(line.index, line)
+            elif not (basis.is_on_disk or basis.cause.file) and text in ("", basis.text):
+                text = basis.text
+                loaded.setdefault(line.index, line)
+    skill = details.skill.skill
+    if loaded and not edits:
+        name = f"{own_name(skill.name)}.md" if skill.is_command else SKILL_FILE
+        return Patch("", _diff_of_loaded(name, text, loaded))
     if not edits:
         raise SkillbackError(
             f"there is no patch for {details.skill.name}: {_why_none(details)}.",
             f"`{skill_command('show', details.skill.label, flags)}` says what is known.",
         )
-    own = os.path.dirname(details.skill.skill.file)
+    own = os.path.commonpath(
+        [os.path.dirname(path) for path in (skill.file or next(iter(edits)), *edits)]
+    )
     folder = os.path.realpath(cwd) if is_inside(own, cwd) else own
     diffs = (_diff(path, folder, lines) for path, lines in sorted(edits.items()))
     return Patch(folder, b"".join(diffs))
 
 
+def _diff_of_loaded(name: str, text: str, edits: dict[int, Line]) -> bytes:
+    """Transcripts omit the front matter, so its usual length stands in. `patch` copes."""
+    old = [f"{line}\n" for line in text.split("\n")]
+    changed = (
+        f"{edits[index].new}\n" if index in edits else line for index, line in enumerate(old)
+    )
+    new = [f"{line}\n" for line in "".join(changed).split("\n")[:-1]]
+    lines = unified_diff(old, new, _header(f"a/{name}"), _header(f"b/{name}"), n=1)
+
+    def shifted(number: re.Match[str]) -> str:
+        return f"{number[1]}{int(number[2]) + _USUAL_HEADER}"
+
+    moved = (re.sub(r"([-+])(\d+)", shifted, line) if line[0] == "@" else line for line in lines)
+    return encodable("".join(moved)).encode()
+
+
 def _why_none(details: SkillDetails) -> str:
     if not any(finding.status == "open" for finding in details.findings):
         return "it has no open finding"
-    if details.skill.skill.text is None:
-        return "its file is not on this disk"
+    if any(finding.replacement for finding in details.findings if finding.status == "open"):
+        return "the file at fault is not on this disk as it was read"
     return "no call showed what the line should say"
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,6 +28,7 @@ from skillback.hosts.protocol import Host
 from skillback.hosts.registry import all_hosts
 from skillback.index import queries
 from skillback.index.database import Index, with_index
+from skillback.index.evidence import KEEP, Evidence, evidence_path
 from skillback.index.forgotten import has_marks
 from skillback.model.facts import UseRow
 from skillback.privacy.backstop import Scrubber
@@ -66,6 +68,9 @@ class Checkup:
     hosts: list[HostStatus]
     index: str
     index_bytes: int = 0
+    evidence: str = ""
+    evidence_bytes: int = 0
+    keeps_evidence: bool = False  # after its transcript is gone
     config_files: list[str] = field(default_factory=list)
     gh: str = ""  # missing, logged-out or logged-in
     problems: list[Problem] = field(default_factory=list)
@@ -74,12 +79,15 @@ class Checkup:
         self.problems.append(Problem(error.message, error.way_out, broken=True))
 
 
-def examine(home: Home, folder: str, progress: Progress | None = None) -> Checkup:
+def examine(
+    home: Home, folder: str, progress: Progress | None = None, checkouts: Sequence[str] = ()
+) -> Checkup:
     scope = Scope(home, parse_window("all"))
     checkup = Checkup([_status(host, home) for host in all_hosts()], scope.index_path)
+    checkup.evidence = evidence_path(scope.index_path)
     _check_config(checkup, folder)
     _check_index(checkup, scope, progress)
-    _check_skill_files(checkup, home, folder)
+    _check_skill_files(checkup, home, [os.path.abspath(folder)] * home.is_own + [*checkouts])
     if not any(status.present for status in checkup.hosts):
         way_out = (
             "Run your agent once. For another home, such as WSL's or a backup, add --home DIR."
@@ -114,6 +122,7 @@ def _check_config(checkup: Checkup, folder: str) -> None:
         checkup.note_error(error)
         return
     checkup.config_files = list(dict.fromkeys([*checkup.config_files, *settings.origins.values()]))
+    checkup.keeps_evidence = settings.flag(KEEP)
     for name in ("hooks.enabled", "hooks.scan"):
         if not settings.flag(name):
             message = f"{name} is false in {settings.origins[name]}, so hooks start no scan."
@@ -125,6 +134,7 @@ def _check_index(checkup: Checkup, scope: Scope, progress: Progress | None) -> N
         if (verdict := index.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             way_out = "Move the file away. A new index is built from the transcripts that exist."
             raise SkillbackError(f"{checkup.index} is damaged: {verdict}.", way_out)
+        Evidence(index, warnings.append).check()
         uses = Counter(host for host, _ in queries.facts(index, UseRow, scope.window))
         return queries.sources(index), uses
 
@@ -139,10 +149,15 @@ def _check_index(checkup: Checkup, scope: Scope, progress: Progress | None) -> N
         message = "Sessions that you told skillback to forget are not counted."
         checkup.problems.append(Problem(message, "To read them again: `skillback forget --undo`."))
     checkup.index_bytes = os.path.getsize(checkup.index)
+    if os.path.isfile(checkup.evidence):
+        checkup.evidence_bytes = os.path.getsize(checkup.evidence)
     # A scan's other warnings are about single transcripts, which the index lists in full.
     for warning in warnings:
         if warning.startswith("cannot list"):
             checkup.problems.append(Problem(warning, "Check the folder's permissions.", True))
+        elif checkup.evidence in warning:
+            way_out = "Findings stand without it. If this comes again, check the disk."
+            checkup.problems.append(Problem(warning, way_out, warning.startswith("cannot")))
         elif warning.startswith("the index"):
             checkup.problems.append(Problem(warning, "Delete the old file if nothing is missing."))
     by_host = {status.host: status for status in checkup.hosts}
@@ -160,9 +175,9 @@ def _check_index(checkup: Checkup, scope: Scope, progress: Progress | None) -> N
         status.read = status.found - len(status.skipped)
 
 
-def _check_skill_files(checkup: Checkup, home: Home, folder: str) -> None:
+def _check_skill_files(checkup: Checkup, home: Home, folders: list[str]) -> None:
     with unread.collecting_unread() as causes:
-        skills = Catalog(home).installed([os.path.abspath(folder)] if home.is_own else [])
+        skills = Catalog(home).installed(folders)
         for skill in skills:
             provenance_of(skill, home)
     for path, cause in sorted(causes.items()):

@@ -20,6 +20,7 @@ from skillback.diagnosis.scope import Scope
 from skillback.hosts import journal
 from skillback.index import forget
 from skillback.index.database import Index, with_index
+from skillback.index.evidence import evidence_path
 from skillback.index.queries import Key
 from skillback.publish import outbox, tokens
 from skillback.stores import hook_log, queue
@@ -87,7 +88,8 @@ def undo(scope: Scope, warn: Warn) -> None:
 
 def _erase_files(scope: Scope, choice: Choice, sources: list[Key]) -> list[str]:
     kept = []
-    damaged = _matching(scope.index_path + ".damaged-")
+    paths = (scope.index_path, evidence_path(scope.index_path))
+    damaged = [copy for path in paths for copy in _matching(path + ".damaged-")]
     if choice.everything:
         _delete(damaged)
     else:

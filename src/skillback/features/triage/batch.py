@@ -242,12 +242,18 @@ def _lessons(
         seen = [(s.known.host, s.entry.queued or s.known.row.ended) for s in own if s.known]
         body = lessons.issue_body(finding, text, metrics, seen)
         lesson = Lesson(finding, text, [s.id for s in own], lessons.issue_title(text), body)
-        covers = {session: lessons.cover(finding, session, at) for session, at in evidence.items()}
-        urls = [filed.get(covers[session], "") for session in lesson.sessions or covers]
+        covers = {
+            session: [lessons.cover(each, session, at) for each in finding.ids]
+            for session, at in evidence.items()
+        }
+        urls = [
+            next(filter(None, map(filed.get, covers[session])), "")
+            for session in lesson.sessions or covers
+        ]
         if urls and all(urls):
             lesson.url = urls[-1]
         elif repo:
-            _draft(lesson, repo, covers.values(), warn)
+            _draft(lesson, repo, [names[0] for names in covers.values()], warn)
         found.append(lesson)
     return sorted(found, key=lambda item: -sum(lessons.trouble(item.finding, metrics).values()))
 
@@ -260,12 +266,12 @@ def _filed_evidence(repo: str) -> dict[str, str]:
 def _draft(lesson: Lesson, repo: str, covers: Iterable[str], warn: Warn) -> None:
     try:
         # Its own marker, since a lesson in a backlog is not a report to the skill's author.
-        key = f"lesson {lesson.finding.id}"
+        keys = [f"lesson {each}" for each in lesson.finding.ids]
         lesson.draft = make_draft(
             repo,
             lesson.title,
             lesson.body,
-            [key],
+            keys,
             covers=covers,
             needs_a_person=lesson.needs_a_person,
         )

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from skillback.analysis.kinds import FROM_CONVERSATION
 from skillback.common.clock import instant, rfc3339
 from skillback.common.digest import digest
 from skillback.common.text import count, markdown_code, markdown_sentence, markdown_text
 from skillback.diagnosis.history import History
 from skillback.features.triage.metrics import Rollup
+from skillback.model.episodes import SAID
 from skillback.model.findings import NEW_SKILL, Finding
 from skillback.publish.draft import Draft
 
@@ -64,7 +64,7 @@ def _kind_of(finding: Finding) -> str:
         return "missing-skill"
     if finding.category in ("trigger-problem", "unclear-routing"):
         return "trigger"
-    was_said = finding.basis.cause.kind in FROM_CONVERSATION
+    was_said = finding.basis.cause.kind in SAID
     return (
         "correction" if was_said or finding.pattern == "scope-boundary-blind-spot" else "friction"
     )
@@ -72,7 +72,7 @@ def _kind_of(finding: Finding) -> str:
 
 def last_evidence(finding: Finding, history: History) -> dict[str, float]:
     """When each of its sessions last showed it."""
-    times = {signal.session: signal.at for _, signal in finding.basis.signals}
+    times = {each.row.session: each.row.at for each in finding.basis.episodes}
     if not times and (steps := finding.basis.cause.shape):
         rows = sorted(history.procedures, key=lambda row: row.at)
         times = {row.session: row.at for row in rows if steps in row.steps}
@@ -81,9 +81,9 @@ def last_evidence(finding: Finding, history: History) -> dict[str, float]:
     return {session: times[session] for session in finding.sessions if session in times}
 
 
-def cover(finding: Finding, session: str, at: float) -> str:
+def cover(finding_id: str, session: str, at: float) -> str:
     """A name for one session's evidence, kept once an issue has counted it."""
-    return digest(finding.id, session, f"{at:.0f}")
+    return digest(finding_id, session, f"{at:.0f}")
 
 
 def trouble(finding: Finding, metrics: Rollup) -> dict[str, int]:

@@ -10,7 +10,6 @@ from skillback.common.digest import digest
 from skillback.common.skill_names import own_name
 from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.scope import Scope
-from skillback.model.facts import Result
 from skillback.model.findings import Use
 from skillback.stores.events import UNKNOWN, Event
 
@@ -58,20 +57,20 @@ def merged(diagnosis: Diagnosis, written: Sequence[Event]) -> list[Event]:
 
 
 def _derived(diagnosis: Diagnosis) -> Iterator[Event]:
-    results: dict[tuple[str, str], set[Result]] = defaultdict(set)
+    results: dict[tuple[str, str], set[str]] = defaultdict(set)
     patterns: dict[tuple[str, str], set[str]] = defaultdict(set)
     for finding in diagnosis.findings:
         if finding.status != "dismissed":
-            last = {(host, signal.use): signal.result for host, signal in finding.basis.signals}
+            last = {(each.host, each.row.use): each.outcome for each in finding.basis.episodes}
             for key, result in last.items():
                 results[key].add(result)
                 patterns[key].add(finding.pattern)
     for use in diagnosis.uses:
         key, name = (use.host, use.id), diagnosis.history.skills[use.skill_key].name
-        if use.interrupted or Result.UNRESOLVED in results[key]:
+        if use.interrupted or "Unresolved" in results[key]:
             status = "aborted"
         else:
-            status = "fallback" if Result.WORKED_AROUND in results[key] else "completed"
+            status = "fallback" if "Worked-around" in results[key] else "completed"
         signals = [FINDING + pattern for pattern in sorted(patterns[key])]
         details = [("start", _OPERATIONS.get(use.trigger, UNKNOWN)), ("outcome", status)]
         details += [("signal", signal) for signal in signals + [PUSHBACK] * use.pushback]

@@ -50,13 +50,13 @@ def read(source: Source, log: ReadLog) -> Iterator[Event]:
 
 def skill_roots(home: Home) -> Iterator[SkillRoot]:
     yield SkillRoot(os.path.join(root(home), "skills"), "user", named_by_folder=True)
-    yield SkillRoot(os.path.join(root(home), "commands"), "user", commands=True)
+    yield SkillRoot(os.path.join(root(home), "commands"), "user", commands=".md")
     yield from _plugin_roots(home)
 
 
 def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
     yield SkillRoot(os.path.join(folder, ".claude", "skills"), "project", named_by_folder=True)
-    yield SkillRoot(os.path.join(folder, ".claude", "commands"), "project", commands=True)
+    yield SkillRoot(os.path.join(folder, ".claude", "commands"), "project", commands=".md")
 
 
 def _plugin_roots(home: Home) -> Iterator[SkillRoot]:
@@ -82,4 +82,4 @@ def _plugin_roots(home: Home) -> Iterator[SkillRoot]:
                 continue
             shared = SkillRoot("", "plugin", plugin, f"{plugin}:", named_by_folder=True)
             yield from (shared._replace(path=skills) for skills in skill_folders(path, entry))
-            yield shared._replace(path=os.path.join(path, "commands"), commands=True)
+            yield shared._replace(path=os.path.join(path, "commands"), commands=".md")

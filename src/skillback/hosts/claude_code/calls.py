@@ -9,7 +9,7 @@ from msgspec.json import Decoder
 from skillback.hosts.claude_code.records import Block, Input, Output, Record
 from skillback.hosts.content import text_of
 from skillback.hosts.lines import NOT_DECODED, decode_leniently
-from skillback.model.events import OK, OTHER, SHELL, Call, Outcome, Tool
+from skillback.model.events import HOST, OK, OTHER, SHELL, TEXT_FILES, Call, Outcome, Tool
 
 _TOOLS = {
     "Bash": Tool.SHELL,
@@ -26,12 +26,14 @@ _TOOLS = {
     "Skill": Tool.SKILL,
 }
 
+_SHORT_ANSWER = 2000
 _decode_input = Decoder(Input).decode
 _decode_text = Decoder(str).decode
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,10})\n?")
 _LINE_NUMBER = re.compile(r"\n *\d+[\t→]")
 _REJECTED = ("The user doesn't want to", "User rejected")
+_OWN_REASON = "The user wants to clarify"  # the host's words for a choice in its menu
 _ABORTED = ("Cancelled: parallel tool call", "Sibling tool call errored", "[Request interrupted")
 # Before `toolDenialKind`, only the wording told a refusal from a failure.
 _REFUSED = re.compile(
@@ -57,13 +59,16 @@ def make_call(request: Block, result: Block, record: Record, at: float, in_full:
         target = (given.skill or given.command or "").lstrip("/")
     else:
         target = given.command or given.file_path or given.notebook_path or given.url or ""
+        target = target or given.subagent_type or given.pattern or ""
     call = Call(request.id or "", at, name, _TOOLS.get(name, OTHER), target, OK)
     if result.is_error:
         call.output, call.arguments = _output(result), decode_leniently(request.input, dict)
         _explain_error(call, record.tool_denial_kind)
     elif in_full and call.tool is SHELL:
         call.output = _output(result)
-    elif in_full and name == "Read" and target.endswith(".md"):
+    elif in_full and call.tool is OTHER and len(result.content) < _SHORT_ANSWER:
+        call.output, call.arguments = _output(result), decode_leniently(request.input, dict)
+    elif in_full and name == "Read" and target.endswith(TEXT_FILES):
         shown = _output(result).partition("\n\n<system-reminder>")[0]
         text, lines = _LINE_NUMBER.subn("\n", "\n" + shown)
         call.output = text[1:]
@@ -79,10 +84,9 @@ def _output(result: Block) -> str:
 
 
 def rejection_reason(call: Call, record: Record) -> str:
-    if record.user_feedback:
-        return record.user_feedback
     said = _REASON.search(call.output)
-    return said[1].partition("\n\nNote: ")[0].strip() if said else ""
+    reason = record.user_feedback or (said[1].partition("\n\nNote: ")[0].strip() if said else "")
+    return "" if reason.startswith(_OWN_REASON) else reason
 
 
 def _explain_error(call: Call, denial: str | None) -> None:
@@ -99,6 +103,8 @@ def _explain_error(call: Call, denial: str | None) -> None:
     elif denial or _REFUSED.match(text):
         call.outcome = Outcome.REFUSED
         if hook := _PLUGIN_HOOK.search(text, 0, 600):
-            call.plugin_hook, call.output = hook[1], text[hook.end() :].lstrip(": ")
+            call.refused_by, call.output = hook[1], text[hook.end() :].lstrip(": ")
+        elif text.startswith("Blocked: "):
+            call.refused_by = HOST
     else:
         call.outcome = Outcome.FAILED

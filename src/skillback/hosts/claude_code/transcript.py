@@ -24,6 +24,7 @@ from skillback.model.events import (
     Prompt,
     Reply,
     Thread,
+    Tool,
     Trigger,
     Usage,
     Voice,
@@ -40,6 +41,20 @@ _COMMAND_NAME = re.compile(r"<command-name>/?([^<]+)</command-name>")
 _COMMAND_ARGUMENTS = re.compile(r"(?>.*?<command-args>)(.*)</command-args>", re.DOTALL)
 _FORKED_LAUNCH = re.compile(r"<forked-skill-launch>(.*?)(?:</forked-skill-launch>|\Z)", re.DOTALL)
 _CONTEXT_TAG = re.compile(r"\s*<(system[-_](?:reminder|instruction)|ide_\w+|[\w-]+-hook)>")
+_FAILED_LOAD = re.compile(
+    r"<local-command-stderr>(?:Error: )?(\w+ command (?:permission check )?failed for pattern.*?)"
+    r"(?:</local-command-stderr>|\Z)",
+    re.DOTALL,
+)
+_UNKNOWN_COMMAND = re.compile(r"Unknown (?:slash command|command|skill): /?([\w:.-]+)\s*(?:\n|\Z)")
+# The host's own commands that expand to a prompt. People often give the last few names to their
+# own, so those are told by how they open.
+_BUILT_IN = re.compile(
+    r"(?:init|init-verifiers|insights|simplify|loop|batch|schedule|statusline|security-review"
+    r"|pr-comments|ultrareview|ultraplan|team-onboarding|(?:fewer|less)-permission-prompts)\n"
+    r"|(?:code-)?review\n(?:You are an expert code reviewer\. Follow|Review target:"
+    r"|\(Running a local|`\w+ effort)|debug\n# Debug Skill"
+)
 _NOT_HUMAN = (
     "<task-notification",
     "<teammate-message",
@@ -128,7 +143,7 @@ class _Reader:
             elif kind == "user" and message is not None:
                 self._user(record, message)
             elif kind == "system":
-                self._system(record.content or "")
+                self._system(record, record.content or "")
             else:
                 self._queued(record)
 
@@ -193,6 +208,8 @@ class _Reader:
                 texts.append(block.text)
         if not texts or record.is_compact_summary:
             return
+        if self._failed_load(record, texts[0]):
+            return
         if texts[0].startswith("[Request interrupted by user"):
             self._send_loads()
             self._events.append(Interrupt())
@@ -244,6 +261,7 @@ class _Reader:
     def _body(self, record: Record, text: str) -> None:
         if text.startswith(("<local-command-", "<system-reminder>", "Caveat: ")):
             return
+        text = text.lstrip("\n")
         has_base = text.startswith(_BASE)
         load = self._loads.pop(record.source_call or next(iter(self._loads), ""), None)
         if load is None and self._typed:
@@ -252,8 +270,8 @@ class _Reader:
                 self._send_usage()
                 typed = f"/{load.name} {load.arguments}".strip()
                 self._events.append(Prompt(load.id, load.at, typed, Voice.COMMAND))
-            if not has_base and not _ALREADY_LOADED.match(text):
-                return  # a command file, not a skill
+            opening = f"{load.name}\n{text[:200].lstrip()}"
+            load.may_be_built_in = not has_base and bool(_BUILT_IN.match(opening))
         elif load is None and has_base and self._thread.agent and self._count == 1:
             load = Load(_forked_id(self._thread.agent), self._at, "", None)
         if load is not None:
@@ -261,7 +279,24 @@ class _Reader:
             self._has_skill = True
             self._events.append(load)
 
-    def _system(self, text: str) -> None:
+    def _failed_load(self, record: Record, text: str) -> bool:
+        """A typed name that loaded nothing is sent as the call that the model would have made."""
+        if not text.startswith(("<local-command-stderr>", "Unknown ")):
+            return False
+        if self._typed and (failure := _FAILED_LOAD.match(text)):
+            name, error = self._typed.name, failure[1]
+        elif unknown := _UNKNOWN_COMMAND.match(text):
+            name, error = unknown[1], f"Unknown skill: {unknown[1]}"
+        else:
+            return False
+        self._prompt(record, f"/{name}", Voice.COMMAND)
+        call = Call(f"{self._id(record)}:load", self._at, "Skill", Tool.SKILL, name, Outcome.FAILED)
+        call.output = error
+        self._events.append(call)
+        return True
+
+    def _system(self, record: Record, text: str) -> None:
+        self._failed_load(record, text)
         if notice := _FORKED_LAUNCH.search(text):
             launch = decode_leniently(notice[1], Launch)
             if launch.agent_id and launch.skill_name:
@@ -316,13 +351,14 @@ def _fill(load: Load, text: str) -> None:
         first_line, _, text = text.partition("\n")
         load.folder = first_line.removeprefix(_BASE).strip()
         load.name = load.name or slashed(load.folder).rstrip("/").rpartition("/")[2]
+        load.folder_variable = "${CLAUDE_SKILL_DIR}"
     elif _ALREADY_LOADED.match(text):
         return
+    else:
+        load.is_command = True
     # Arguments that have no placeholder are appended instead.
     body, appended, _ = text.partition("\n\nARGUMENTS: ")
-    if appended:
-        load.arguments = ""
-    load.text, load.filled_in = body, True
+    load.text, load.filled_in, load.has_arguments = body, True, not appended
 
 
 def _without_context(text: str) -> str:

@@ -11,6 +11,7 @@ from skillback.common.home import Home
 from skillback.hosts.codex import FOLDER
 from skillback.hosts.plugins import mapping, read_object, skill_folders
 from skillback.hosts.protocol import (
+    EXPANDED,
     ReadLog,
     SkillRoot,
     Source,
@@ -57,6 +58,8 @@ def skill_roots(home: Home) -> Iterator[SkillRoot]:
     if home.is_own:
         yield SkillRoot("/etc/codex/skills", "user", nested=True)
     yield from _plugin_roots(root(home))
+    prompts = os.path.join(root(home), "prompts")
+    yield SkillRoot(prompts, "user", prefix="prompts:", commands=".md", typed_as=EXPANDED)
 
 
 def project_skill_roots(folder: str) -> Iterator[SkillRoot]:

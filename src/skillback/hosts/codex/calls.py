@@ -2,6 +2,7 @@
 
 Newer versions log each command as an item. Older ones have only the model's view: a request,
 and an output whose header gives the exit code. Where both exist, the first to finish counts.
+Between the two came versions whose requests are scripts, with no items: see `scripts`.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from skillback.hosts.codex.records import Item, Payload
+from skillback.hosts.codex.scripts import KILLED, calls_in
 from skillback.hosts.lines import decode_leniently
 from skillback.hosts.patches import patched_files
 from skillback.hosts.plugins import mapping
@@ -20,7 +22,6 @@ from skillback.model.events import Call, Outcome, Tool
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec", "local_shell")
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})", re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
-_KILLED = (-1, 130, 137)
 _MAX_RUNNING_OUTPUT = 2**16
 
 
@@ -30,6 +31,8 @@ class Calls:
         self._running: dict[str, Call] = {}  # by process, until a later poll sees it exit
         self._polls: dict[str, str] = {}
         self._finished: set[str] = set()
+        self._scripts: dict[str, str] = {}
+        self._has_items = False
 
     def request(self, payload: Payload) -> None:
         call_id, name = payload.call_id or "", payload.name or "local_shell"
@@ -38,6 +41,8 @@ class Calls:
         if name == "write_stdin":
             self._polls[call_id] = str(arguments.get("session_id"))
             return
+        if name == "exec" and not self._has_items:
+            self._scripts[call_id] = payload.input or ""
         call = Call(call_id, 0, name, Tool.OTHER, "", Outcome.OK, arguments=arguments)
         if name in _SHELL_TOOLS:
             call.tool, call.cwd = Tool.SHELL, str(arguments.get("workdir") or "")
@@ -48,22 +53,23 @@ class Calls:
             call.tool = Tool.ASK
         self._waiting[call_id] = call
 
-    def output(self, payload: Payload, at: float) -> Call | None:
+    def output(self, payload: Payload, at: float) -> list[Call]:
         call_id = payload.call_id or ""
+        script = self._scripts.pop(call_id, "")
         call = self._waiting.pop(call_id, None) or self._running.pop(
             self._polls.pop(call_id, ""), None
         )
         if call is None:
-            return None
+            return []
         header, body, call.exit_code = _split(payload.output)
         call.at, call.output = at, call.output[-_MAX_RUNNING_OUTPUT:] + body
         if process := _RUNNING.search(header):
             self._running[process[1]] = call
-            return None
+            return []
         if call.name == "exec" and not header.startswith("Script failed"):
-            return None  # a script, whose commands and patches are items of their own
+            return [] if self._has_items else calls_in(script, payload.output, call_id, at)
         call.outcome = _outcome(call, header or body)
-        return self._once(call)
+        return [call] if self._once(call) else []
 
     def item(self, item: Item, at: float) -> Call | None:
         failed = item.status == "failed" or bool(item.exit_code)
@@ -82,9 +88,10 @@ class Calls:
             call.output = str(mapping(item.error).get("message") or "")
         else:
             return None
+        self._has_items = True
         if item.status == "declined":
             call.outcome = Outcome.REJECTED
-        elif item.exit_code in _KILLED:
+        elif item.exit_code in KILLED:
             call.outcome = Outcome.ABORTED
         return self._once(call)
 
@@ -125,7 +132,7 @@ def _split(output: Any) -> tuple[str, str, int | None]:
 def _outcome(call: Call, text: str) -> Outcome:
     opening = text[:200].lower()
     if call.exit_code is not None:
-        if call.exit_code in _KILLED:
+        if call.exit_code in KILLED:
             return Outcome.ABORTED
         return Outcome.FAILED if call.exit_code else Outcome.OK
     if "aborted" in opening:

@@ -18,6 +18,7 @@ from skillback.hosts.protocol import ReadLog
 from skillback.model.events import (
     Event,
     Fork,
+    Instructions,
     Interrupt,
     Load,
     Prompt,
@@ -34,8 +35,9 @@ _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _SKILL = re.compile(
     r"<skill>\s*<name>([^<]+)</name>\s*<path>([^<]+?)[/\\][^/\\<]+</path>\n?(.*)", re.DOTALL
 )
+_INSTRUCTIONS = "# AGENTS.md instructions"
 _NOT_HUMAN = (
-    "# AGENTS.md instructions",
+    _INSTRUCTIONS,
     "<environment_context>",
     "<skill>",
     "<user_shell_command>",
@@ -93,6 +95,10 @@ class _Reader:
             yield self._usage(
                 payload.response_id or f"{self._turn}:{record.ordinal}", payload.usage
             )
+        elif record.type == "response_item" and payload.type in _OUTPUTS:
+            for call in self._calls.output(payload, self._at):
+                self._last_prompt = None
+                yield call
         elif record.type == "response_item" and (event := self._model_view(payload)):
             self._last_prompt = None
             yield event
@@ -119,14 +125,14 @@ class _Reader:
     def _model_view(self, payload: Payload) -> Event | None:
         if payload.type in _REQUESTS:
             self._calls.request(payload)
-        elif payload.type in _OUTPUTS:
-            return self._calls.output(payload, self._at)
         elif payload.type == "message" and payload.role == "assistant":
             return Reply(text_of(payload.content))
         elif payload.role == "user" and (skill := _SKILL.match(text_of(payload.content))):
             name, folder, text = skill.groups()
             text = text.rstrip().removesuffix("</skill>")
             return Load(f"{self._prompt_id}:{name}", self._at, name, Trigger.USER, folder, text)
+        elif payload.role == "user" and _INSTRUCTIONS in (text := text_of(payload.content)):
+            return Instructions(text)
         return None
 
     def _screen_view(self, payload: Payload, thread: Thread) -> Event | None:

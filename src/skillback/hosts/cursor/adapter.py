@@ -57,8 +57,11 @@ def read(source: Source, log: ReadLog) -> Iterator[Event]:
 def skill_roots(home: Home) -> Iterator[SkillRoot]:
     for name in SKILL_FOLDERS:
         yield SkillRoot(home.join(name, "skills"), "user")
+    yield SkillRoot(home.join(".cursor", "commands"), "user", commands=".md", separator="/")
 
 
 def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
     for name in SKILL_FOLDERS:
         yield SkillRoot(os.path.join(folder, name, "skills"), "project")
+    commands = os.path.join(folder, ".cursor", "commands")
+    yield SkillRoot(commands, "project", commands=".md", separator="/")

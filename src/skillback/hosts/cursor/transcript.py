@@ -41,7 +41,14 @@ _TIME = re.compile(
 )
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 # Cursor puts these in <user_query> itself.
+_COMMAND = re.compile(
+    r"^--- Cursor Command: (\S+?)(?:\.md)? ---\n(.*?)(?:^--- End Command ---|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 _NOT_TYPED = (
+    "The above subagent result is already visible",
+    "Execute the selected diff-tab",
+    "Implement the plan as specified",
     "Briefly inform the user about the task result",
     "The beginning of the above subagent result",
     "Perform any necessary follow-up actions",
@@ -129,11 +136,16 @@ def _prompt(identity: str, at: float, words: str) -> Iterator[Event]:
     attached = ""
     if opening and "<user_query>" not in before:
         attached, _, words = rest.rpartition("</manually_attached_skills>")
+    commands = _COMMAND.findall(words) if "<cursor_commands>" in words else []
+    words = words.rpartition("</cursor_commands>")[2] if commands else words
     _, tagged, query = words.partition("<user_query>")
     query = (query.rpartition("</user_query>")[0] if tagged else words).strip()
-    if not attached and (query.startswith(_NOT_TYPED) or (not tagged and query.startswith("<"))):
+    is_named = bool(attached or commands)
+    if not is_named and (query.startswith(_NOT_TYPED) or (not tagged and query.startswith("<"))):
         return
-    yield Prompt(identity, at, query, Voice.COMMAND if attached else Voice.TYPED)
+    yield Prompt(identity, at, query, Voice.COMMAND if is_named else Voice.TYPED)
+    for name, prompt in commands:
+        yield Load(f"{identity}:{name}", at, name, Trigger.USER, text=prompt, is_command=True)
     skills = list(_SKILL.finditer(attached))
     for index, found in enumerate(skills):
         # What divides several bodies is not documented, so only a lone one is taken as the text.

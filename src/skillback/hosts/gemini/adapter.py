@@ -55,12 +55,14 @@ def read(source: Source, log: ReadLog) -> Iterator[Event]:
 def skill_roots(home: Home) -> Iterator[SkillRoot]:
     yield SkillRoot(os.path.join(_base(home), ".agents", "skills"), "user")
     yield SkillRoot(os.path.join(root(home), "skills"), "user")
+    yield SkillRoot(os.path.join(root(home), "commands"), "user", commands=".toml")
     yield from _extension_roots(home)
 
 
 def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
     for name in (".agents", ".gemini"):
         yield SkillRoot(os.path.join(folder, name, "skills"), "project")
+    yield SkillRoot(os.path.join(folder, ".gemini", "commands"), "project", commands=".toml")
 
 
 def _base(home: Home) -> str:
@@ -81,3 +83,4 @@ def _extension_roots(home: Home) -> Iterator[SkillRoot]:
             folder = home.locate(str(install["source"]))
         if os.path.isfile(os.path.join(folder, "gemini-extension.json")):
             yield SkillRoot(os.path.join(folder, "skills"), "plugin", name)
+            yield SkillRoot(os.path.join(folder, "commands"), "plugin", name, commands=".toml")

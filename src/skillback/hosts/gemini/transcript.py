@@ -46,6 +46,8 @@ _NOT_HUMAN = (
 _NO_REPLY = "[The previous response was interrupted"
 _CANCELLED = ("Request cancelled.", "User cancelled the request.")
 _HOOK_TEXT = re.compile(r"<hook_context>.*?(?:</hook_context>|\Z)", re.DOTALL)
+_COMMAND = re.compile(r"/([\w:.-]+)((?:\s.*)?)", re.DOTALL)
+_BUILT_IN = ("init", "setup-github", "plan")
 _STEERING = re.compile(r"User (?:steering update|hints):\n<user_input>(.*)</user_input>", re.DOTALL)
 # How soon after a reply a prompt is too quick for a person. One that was typed ahead, or given
 # to a new process, is as quick; where those leave no sign, the limit is lower.
@@ -187,6 +189,14 @@ class _Reader:
             return
         if self._loads and _asks_for(text, self._loads[-1].name):
             load = replace(self._loads.pop(), trigger=Trigger.USER)
+            self.flush()
+            self.events += [Prompt(key, self._at, text, Voice.COMMAND), load]
+        elif (command := _COMMAND.fullmatch(text)) and not sent.startswith("/"):
+            # A command file's text is sent, and its name is shown.
+            load = Load(key, self._at, command[1], Trigger.USER, arguments=command[2].strip())
+            load.text = sent.removesuffix(text).rstrip()
+            load.is_command = load.filled_in = True
+            load.may_be_built_in = command[1] in _BUILT_IN
             self.flush()
             self.events += [Prompt(key, self._at, text, Voice.COMMAND), load]
         elif not self._is_from_hook(text, sent):

@@ -50,7 +50,10 @@ def read(source: Source, log: ReadLog) -> Iterator[Event]:
 
 def skill_roots(home: Home) -> Iterator[SkillRoot]:
     yield SkillRoot(os.path.join(root(home), "skills"), "user")
+    yield SkillRoot(os.path.join(root(home), "prompts"), "user", commands=".md", typed_as="@")
 
 
 def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
     yield SkillRoot(os.path.join(folder, ".kiro", "skills"), "project")
+    prompts = os.path.join(folder, ".kiro", "prompts")
+    yield SkillRoot(prompts, "project", commands=".md", typed_as="@")

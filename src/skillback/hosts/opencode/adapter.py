@@ -11,7 +11,9 @@ from skillback.common.home import Home
 from skillback.hosts.opencode import CONFIG, DATA
 from skillback.hosts.plugins import mapping, read_object, strings
 from skillback.hosts.protocol import (
+    EXPANDED,
     ReadLog,
+    Scope,
     SkillRoot,
     Source,
     file_source,
@@ -74,6 +76,7 @@ def skill_roots(home: Home) -> Iterator[SkillRoot]:
     downloaded = os.path.join(home.folder("XDG_CACHE_HOME", ".cache"), "opencode", "skills")
     for path in [*filter(os.path.isabs, listed), *_skill_folders(own, home.path), downloaded]:
         yield SkillRoot(path, "user", nested=True)
+    yield from _command_roots(own, "user")
 
 
 def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
@@ -85,6 +88,14 @@ def project_skill_roots(folder: str) -> Iterator[SkillRoot]:
     inside = [os.path.normpath(path) for path in listed if is_inside(path, folder)]
     for path in [*inside, *_skill_folders([own], folder)]:
         yield SkillRoot(path, "project", nested=True)
+    yield from _command_roots([own], "project")
+
+
+def _command_roots(own_folders: list[str], scope: Scope) -> Iterator[SkillRoot]:
+    for path in (
+        os.path.join(own, name) for own in own_folders for name in ("commands", "command")
+    ):
+        yield SkillRoot(path, scope, commands=".md", separator="/", typed_as=EXPANDED)
 
 
 def _skill_folders(own_folders: list[str], base: str) -> list[str]:

@@ -1,0 +1,60 @@
+"""Finding a skill's file in a checkout, by its name and the text that was loaded."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import islice
+
+from skillback.catalog.catalog import Catalog
+from skillback.catalog.versions import is_related, version_of
+from skillback.common.files import is_inside
+from skillback.common.skill_names import own_name
+from skillback.model.skills import Skill
+
+_MOST_FOLDERS = 20_000
+_NOT_SEARCHED = frozenset(
+    ".git node_modules __pycache__ .venv venv target dist build worktrees .worktrees".split()
+)
+_COMMAND_FOLDERS = frozenset({"commands", "command", "prompts"})
+
+
+class Checkouts:
+    def __init__(self, folders: Sequence[str], catalog: Catalog) -> None:
+        self.folders = folders
+        self._catalog = catalog
+
+    def find(self, name: str, texts: Collection[str]) -> Skill | None:
+        """Of several that are related to a text, one that is a text, else the nearest the top."""
+        found = []
+        for path in self._files.get(own_name(name).rpartition("/")[2], ()):
+            if os.path.basename(path).lower() == "skill.md":
+                skill = self._catalog.in_folder(os.path.dirname(path))
+            else:
+                skill = self._catalog.command(path, name)
+            if skill.text is not None and any(is_related(skill.body, text) for text in texts):
+                found.append(skill)
+        loaded = set(map(version_of, texts))
+        return min(
+            found,
+            key=lambda skill: (version_of(skill.body) not in loaded, skill.file.count(os.sep)),
+            default=None,
+        )
+
+    @cached_property
+    def _files(self) -> dict[str, list[str]]:
+        files = defaultdict(list)
+        for top in self.folders:
+            for folder, inner, names in islice(os.walk(top), _MOST_FOLDERS):
+                inner[:] = sorted(set(inner) - _NOT_SEARCHED)
+                holds_commands = not _COMMAND_FOLDERS.isdisjoint(folder[len(top) :].split(os.sep))
+                for name in sorted(names):
+                    stem, ending = os.path.splitext(name)
+                    is_skill = name.lower() == "skill.md"
+                    is_wanted = is_skill or (holds_commands and ending in (".md", ".toml"))
+                    # A link in a cloned repository may lead anywhere.
+                    if is_wanted and is_inside(path := os.path.join(folder, name), top):
+                        files[os.path.basename(folder) if is_skill else stem].append(path)
+        return files

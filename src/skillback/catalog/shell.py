@@ -1,0 +1,225 @@
+"""Shell scripts as lists of simple commands, with each word's place in the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+MAX_SCRIPT_CHARACTERS = 20_000
+_MAX_COMMANDS = 500
+_MAX_SIGNS = 2000  # the parser's time and memory grow with the square of the unmatched ones
+_MAX_WORDS = 100  # two commands are compared word against word
+
+_NEEDS_PARSER = re.compile(r"""[|&;<>()`\\"'\n#{}\[\]]""")
+_UP_TO_MAX_SIGNS = re.compile(rf"(?:[^|<>()]*+.){{{_MAX_SIGNS}}}")
+_QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'""", re.DOTALL)
+_FLAG = re.compile(r"--?[A-Za-z]")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_SUBCOMMAND = re.compile(r"[a-z][a-z0-9]*(?:[:_-][a-z0-9]+)*")
+_SCRIPT = re.compile(r".*\.(?:py|sh|bash|zsh|js|mjs|cjs|ts|mts|rb|pl|php|ps1|r|R)$")
+_INTERPRETER = re.compile(r"python[\d.]*|py|node|bash|sh|zsh|ruby|perl|php|bun|tsx|deno|pwsh")
+_WRAPPERS = frozenset(
+    "sudo env time timeout gtimeout nice nohup exec npx bunx pnpx uvx rtk xvfb-run".split()
+)
+_RUNNERS = dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "hatch"), "run")
+_RUNNERS |= dict.fromkeys(("pnpm", "bundle", "mise", "npm"), "exec") | {"rtk": "proxy"}
+_OPTIONS_WITH_A_VALUE = frozenset(
+    {"-C", "-c", "-R", "--repo", "--filter", "--prefix", "--with", "--python", "--context"}
+)
+
+# How many words after these programs are subcommands. After any other program a word may be a
+# value, so it counts only where a skill's own text has it.
+_SUBCOMMAND_DEPTH = dict.fromkeys(
+    "git go cargo pip pip3 uv poetry brew apt apt-get make just terraform helm kubectl dotnet"
+    " gradle gradlew mvn bundle rails rake composer npm pnpm yarn bun deno mise docker podman"
+    " systemctl vercel flyctl fly wrangler prisma alembic twine conda".split(),
+    1,
+) | dict.fromkeys(("gh", "glab", "aws", "az", "gcloud"), 2)
+_TWO_WORD_SUBCOMMANDS = frozenset({"run", "compose", "worktree", "stash", "pip", "mod", "rollout"})
+
+
+class Word(NamedTuple):
+    text: str  # without quotes
+    raw: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.raw)
+
+    @property
+    def flag(self) -> str:
+        """The flag's name without its value, or empty if the word is no flag."""
+        if "-" not in self.text:
+            return ""
+        name = self.text.strip("[]").partition("=")[0]
+        is_quoted_text = self.raw[:1] in ("'", '"') and len(name.split()) > 1
+        return name if _FLAG.match(name) and not is_quoted_text else ""
+
+
+class Command(NamedTuple):
+    words: tuple[Word, ...]  # variable assignments included
+    head: int  # the word that names what runs: the script, not `python` or `sudo`
+    guarded: bool = False  # it may fail: it is tested, or `||` follows
+    piped_to: str = ""
+
+    @property
+    def program(self) -> str:
+        return base_name(self.words[self.head].text)
+
+    @property
+    def arguments(self) -> tuple[Word, ...]:
+        return self.words[self.head + 1 :]
+
+    @property
+    def texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @property
+    def is_script(self) -> bool:
+        text = self.words[self.head].text
+        is_path = "/" in text and not text.startswith(("/usr/", "/bin/", "/opt/"))
+        return is_path or bool(_SCRIPT.match(text))
+
+    @property
+    def leading_words(self) -> list[str]:
+        """Up to two words that stand where subcommands do."""
+        found: list[str] = []
+        words = iter(self.arguments)
+        for word in words:
+            if not found and word.flag:
+                if word.text in _OPTIONS_WITH_A_VALUE:
+                    next(words, None)
+                elif self.program not in _SUBCOMMAND_DEPTH:
+                    break
+            elif len(found) < 2 and _SUBCOMMAND.fullmatch(word.raw):
+                found.append(word.raw)
+            else:
+                break
+        return found
+
+    @property
+    def shape(self) -> str:
+        """The program, with its subcommands if it is known to have them. It holds no value."""
+        program = self.program
+        if not (depth := _SUBCOMMAND_DEPTH.get(program, 0)):
+            return program
+        leading = self.leading_words
+        if leading and leading[0] in _TWO_WORD_SUBCOMMANDS:
+            depth += (program, leading[0]) not in (("docker", "run"), ("podman", "run"))
+        return " ".join([program, *leading[:depth]])
+
+
+@lru_cache(maxsize=512)
+def base_name(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2].removesuffix(".exe")
+
+
+def is_subcommand(text: str) -> bool:
+    return bool(_SUBCOMMAND.fullmatch(text))
+
+
+@lru_cache(maxsize=256)
+def commands(script: str) -> tuple[Command, ...]:
+    script = script[:MAX_SCRIPT_CHARACTERS]
+    return parse(script, script)
+
+
+def parse(script: str, masked: str, offset: int = 0) -> tuple[Command, ...]:
+    """The commands of `script`, parsed from `masked`: an equally long copy in valid shell."""
+    if not _NEEDS_PARSER.search(masked):
+        spans = islice(re.finditer(r"\S+", masked), _MAX_WORDS)
+        words = [_word(script, *found.span(), offset) for found in spans]
+        return (Command(tuple(words), _head(words)),) if words else ()
+    if len(masked) > _MAX_SIGNS and (start := _UP_TO_MAX_SIGNS.match(masked)):
+        masked = start[0]
+    # One byte a character, so that the parser's offsets are the text's.
+    root = _parser().parse(masked.encode("ascii", "replace")).root_node
+    return tuple(islice(_commands_in(root, script, offset), _MAX_COMMANDS))
+
+
+@cache
+def _parser() -> Parser:
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def _commands_in(root: Node, script: str, offset: int) -> Iterator[Command]:
+    stack = [(root, False, "")]
+    while stack:
+        node, guarded, piped_to = stack.pop()
+        kind, children = node.type, node.children
+        if kind in ("command", "declaration_command"):
+            parts = [child for child in children if not child.type.endswith("redirect")]
+            words = [
+                _word(script, part.start_byte, part.end_byte, offset) for part in parts[:_MAX_WORDS]
+            ]
+            if words:
+                yield Command(tuple(words), _head(words), guarded, piped_to)
+            piped_to = ""
+        elif kind == "heredoc_body":
+            continue
+        for position in range(len(children) - 1, -1, -1):
+            child = children[position]
+            if not child.child_count:
+                continue
+            following = children[position + 1].type if position + 1 < len(children) else ""
+            is_tested = position > 0 and children[position - 1].type in (
+                "if",
+                "while",
+                "until",
+                "!",
+            )
+            reader = piped_to
+            if following == "|" and position + 2 < len(children):
+                start = children[position + 2].start_byte
+                reader = "".join(script[start : start + 40].split()[:1])
+            stack.append((child, guarded or is_tested or following == "||", reader))
+
+
+def _word(script: str, start: int, end: int, offset: int) -> Word:
+    raw = script[start:end]
+    has_quotes = '"' in raw or "'" in raw
+    text = _QUOTED.sub(lambda part: part[1] or part[2] or "", raw) if has_quotes else raw
+    return Word(text, raw, start + offset)
+
+
+def _head(words: list[Word]) -> int:
+    head = 0
+    while head < len(words) - 1:
+        text = words[head].text
+        name = base_name(text)
+        if _ASSIGNMENT.match(text):
+            following = head + 1
+        elif _RUNNERS.get(name) == words[head + 1].text:
+            following = _next_operand(words, head + 2)
+        elif name in _WRAPPERS:
+            following = _next_operand(words, head + 1)
+        elif _INTERPRETER.fullmatch(name):
+            if words[head + 1].text == "-m" and head + 2 < len(words):
+                return head + 2
+            start = head + 1 + (words[head + 1].text == "run")
+            script = _next_operand(words, start)
+            is_inline = any(word.text in ("-c", "-e", "-lc") for word in words[start:script])
+            found = script < len(words) and not is_inline and _SCRIPT.match(words[script].text)
+            return script if found else head
+        else:
+            return head
+        if following >= len(words):
+            return head
+        head = following
+    return head
+
+
+def _next_operand(words: list[Word], position: int) -> int:
+    while position < len(words) and re.match(r"-|\d+[smh]?$", words[position].text):
+        position += 2 if words[position].text in _OPTIONS_WITH_A_VALUE else 1
+    return position

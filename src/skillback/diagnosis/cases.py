@@ -1,0 +1,148 @@
+"""A group of episodes, with all that bears on its verdict."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from skillback.diagnosis.groups import Group
+from skillback.diagnosis.history import History
+from skillback.model.episodes import Excuse, Kind, Retry, Sighting, Tie
+from skillback.model.findings import Episode, Use
+from skillback.model.skills import Skill
+
+
+@dataclass
+class Case:
+    group: Group
+    skill: Skill
+    all_uses: list[Use]  # of the skill, oldest first
+    uses: list[Use]  # that have one of the episodes
+    elsewhere: int  # sessions without the skill that had the same error, from no skill's text
+    is_instructed: bool  # the project's own instructions give the command
+
+    @property
+    def episodes(self) -> list[Episode]:
+        return self.group.episodes
+
+    @cached_property
+    def firm(self) -> list[Episode]:
+        """The episodes that nothing else explains."""
+        return [each for each in self.episodes if not each.row.seen.excuses]
+
+    @cached_property
+    def telling(self) -> Episode:
+        """The latest of those that say most."""
+        votes = Counter((each.row.seen.kind, each.row.seen.subject) for each in self.episodes)
+        lines = Counter(each.row.seen.anchor.text for each in self.episodes)
+
+        def worth(episode: Episode) -> tuple[object, ...]:
+            seen = episode.row.seen
+            ranks = (not seen.excuses, seen.anchor.tie, not seen.is_guess, bool(seen.anchor.line))
+            is_usual = votes[seen.kind, seen.subject], lines[seen.anchor.text]
+            return *ranks, *is_usual, seen.retry == self.retry
+
+        return max(reversed(self.episodes), key=worth)
+
+    @property
+    def seen(self) -> Sighting:
+        return self.telling.row.seen
+
+    @property
+    def kind(self) -> Kind:
+        return self.seen.kind
+
+    @property
+    def tie(self) -> Tie:
+        return self.seen.anchor.tie
+
+    @property
+    def excuse(self) -> Excuse | None:
+        """What explains most of the episodes, if anything does."""
+        if 2 * len(sessions(self.firm)) < len(sessions(self.episodes)):
+            excuses = Counter(why for each in self.episodes for why in each.row.seen.excuses)
+            return excuses.most_common(1)[0][0]
+        return Excuse.INSTRUCTIONS if self.is_instructed and self.tie < Tie.LINE else None
+
+    def sessions(self, tie: Tie = Tie.NONE) -> int:
+        """In which it was tied at least so closely, and nothing else explains it."""
+        return len(sessions(each for each in self.firm if each.row.seen.anchor.tie >= tie))
+
+    @cached_property
+    def exposed(self) -> list[Use]:
+        """The uses that could have had it: up to the last that did, and any of the same text."""
+        last, versions = self.episodes[-1].row.at, {use.version for use in self.uses}
+        return [
+            u for u in self.all_uses if u.version in versions or u.started_at.timestamp() <= last
+        ]
+
+    @cached_property
+    def clean(self) -> list[Use]:
+        """The uses, of any version, in which the same step ran without this error."""
+        hit = {use.id for use in self.uses}
+        step = self.seen.step
+        return [use for use in self.all_uses if step and step in use.worked and use.id not in hit]
+
+    @cached_property
+    def clean_as_it_was(self) -> int:
+        versions = {use.version for use in self.uses}
+        return sum(use.version in versions for use in self.clean)
+
+    @cached_property
+    def retries(self) -> dict[Retry, int]:
+        """Each way in which it was made to work, with its sessions. The commonest comes first."""
+        by_retry = defaultdict(list)
+        for episode in reversed(self.firm or self.episodes):
+            if retry := episode.row.seen.retry:
+                by_retry[retry].append(episode)
+        votes = {retry: len(sessions(found)) for retry, found in by_retry.items()}
+        return dict(sorted(votes.items(), key=lambda item: (-item[1], not says_how(item[0]))))
+
+    @property
+    def retry(self) -> Retry | None:
+        return next(filter(says_how, self.retries), next(iter(self.retries), None))
+
+    @property
+    def agreeing(self) -> int:
+        """The sessions whose retries made the same change, unless more made another."""
+        votes = [count for retry, count in self.retries.items() if says_how(retry)]
+        rivals = [
+            n for retry, n in self.retries.items() if self.retry and retry.old == self.retry.old
+        ]
+        return votes[0] if votes and 2 * votes[0] > sum(rivals) else 0
+
+
+def says_how(retry: Retry) -> bool:
+    return bool(retry.new or retry.setup or retry.in_own_folder)
+
+
+def sessions(episodes: Iterable[Episode]) -> list[str]:
+    return list(dict.fromkeys(episode.row.session for episode in episodes))
+
+
+def cases(history: History) -> Iterator[Case]:
+    everything = [episode for episodes in history.episodes.values() for episode in episodes]
+    anchored = {each.key for each in everything if each.row.seen.anchor.tie}
+    loose: dict[str, set[str]] = defaultdict(set)  # sessions, by fingerprint
+    for key, failure in history.failures.items():
+        if failure.error and key not in anchored:
+            loose[failure.error].add(failure.session)
+    for episode in (each for each in everything if each.key not in anchored):
+        loose[episode.row.fingerprint].add(episode.row.session)
+    instructions = cache(history.catalog.instructions)
+    used_in = cache(lambda key: {use.session for use in history.uses_of(history.skills[key])})
+
+    for group in history.groups:
+        skill = history.skills[group.skill_key]
+        keys = dict.fromkeys((each.host, each.row.use) for each in group.episodes if each.row.use)
+        uses = sorted((history.uses[key] for key in keys), key=lambda use: use.started_at)
+        failures = (history.failures.get(each.key) for each in group.episodes)
+        marks = {each.row.fingerprint for each in group.episodes}
+        marks |= {failure.error for failure in failures if failure}
+        hit = {session for mark in marks for session in loose.get(mark, ())}
+        shape = group.episodes[-1].row.seen.shape
+        is_instructed = " " in shape and any(shape in instructions(use.project) for use in uses)
+        elsewhere = len(hit - used_in(skill.key) - set(sessions(group.episodes)))
+        yield Case(group, skill, history.uses_of(skill), uses, elsewhere, is_instructed)

@@ -1,0 +1,100 @@
+"""How each skill fares, in the words that every surface uses."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+
+from skillback.catalog.versions import version_of
+from skillback.common.clock import instant
+from skillback.common.home import slashed
+from skillback.common.text import count
+from skillback.diagnosis.history import History
+from skillback.model.episodes import Kind
+from skillback.model.findings import NEW_SKILL, Finding, SkillHealth, State
+from skillback.model.skills import Skill
+
+NEEDS_A_FIX, NO_ERRORS, UNUSED = "needs a fix", "no errors seen", "unused"
+_ENOUGH_USES = 3
+
+
+def skills_health(
+    history: History, findings: list[Finding], pushback: Counter[str]
+) -> list[SkillHealth]:
+    """The most used first. `findings` include the leads."""
+    of_skill = defaultdict(list)
+    for finding in findings:
+        of_skill[finding.basis.skill.key].append(finding)
+    mentioned = {use.skill_key for use in history.uses.values()} | history.episodes.keys()
+    mentioned |= {
+        kept.skill_key for kept in history.reviews if history.scope.holds_unrecorded(kept)
+    }
+    shown = [s for s in history.skills.values() if s.scope or s.key in mentioned]
+    shown = [skill for skill in shown if skill.key != NEW_SKILL]
+    shown.sort(key=lambda skill: (-len(history.uses_of(skill)), skill.name, skill.key))
+    labels = _labels(shown, history)
+
+    def health(skill: Skill) -> SkillHealth:
+        uses, last_used = history.uses_of(skill), history.last_used.get(skill.key)
+        seen = _seen(skill, of_skill[skill.key], history)
+        state: State = "concerning" if seen == NEEDS_A_FIX else "healthy"
+        return SkillHealth(
+            name=skill.name,
+            uses=len(uses),
+            state="dormant" if seen == UNUSED else state,
+            last_used=None if last_used is None else instant(last_used),
+            blamed=sum(use.blamed for use in uses),
+            pushback=pushback[skill.key],
+            installed=skill.text is not None,
+            file=history.scope.shown(skill.file) or None,
+            seen=seen,
+            skill=skill,
+            label=labels[skill.key],
+        )
+
+    return list(map(health, shown))
+
+
+def _seen(skill: Skill, findings: list[Finding], history: History) -> str:
+    uses = history.uses_of(skill)
+    proven = {finding.status for finding in findings if not finding.is_lead}
+    leads = sum(finding.is_lead and finding.status == "open" for finding in findings)
+    if "open" in proven:
+        return NEEDS_A_FIX
+    if not uses:
+        episodes = history.episodes.get(skill.key, ())
+        return "did not load" if any(e.row.seen.kind is Kind.LOAD for e in episodes) else UNUSED
+    versions = {use.version for use in uses}
+    if skill.text is not None and None not in versions and version_of(skill.body) not in versions:
+        return "edited, not yet used"
+    if "edited" in proven:
+        is_tried = any(f.basis.clean_uses for f in findings if f.status == "edited")
+        return "edited, too few uses" if is_tried else "edited, not yet used"
+    if leads:
+        return count(leads, "lead")
+    if "fixed" in proven:
+        return "fixed"
+    if len(uses) < _ENOUGH_USES:
+        return "too few uses"
+    return "no fault seen" if any(use.failed_calls for use in uses) else NO_ERRORS
+
+
+def _labels(skills: list[Skill], history: History) -> dict[str, str]:
+    """No two are alike, so that each leads to its own skill."""
+    namesakes, taken = Counter(skill.name for skill in skills), Counter[str]()
+    labels = {}
+    for skill in skills:
+        place = _place(skill, history) if namesakes[skill.name] > 1 else ""
+        taken[name := f"{skill.name} {place}"] += 1
+        place += f", {taken[name]}" * (taken[name] > 1)
+        labels[skill.key] = f"{skill.name} ({place})" if place else skill.name
+    return labels
+
+
+def _place(skill: Skill, history: History) -> str:
+    """What tells a skill from another of its name: its plugin, its project or its host's folder."""
+    if skill.plugin or not skill.file:
+        projects = (slashed(use.project).rpartition("/")[2] for use in history.uses_of(skill))
+        return skill.plugin or next(projects, "") or "no file"
+    parts = slashed(history.scope.home.shorten(skill.file)).split("/")
+    hidden = next((i for i, part in enumerate(parts) if i and part.startswith(".")), len(parts) - 2)
+    return f"~/{parts[hidden]}" if parts[hidden - 1] == "~" else parts[hidden - 1]

@@ -1,0 +1,80 @@
+"""The words of a finding's episodes, for whoever may read them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from skillback.common.clock import instant, rfc3339
+from skillback.diagnosis.scope import Scope
+from skillback.hosts.registry import all_hosts
+from skillback.index.evidence import read_words
+from skillback.model.findings import Episode, Finding
+
+MOST_EPISODES = 5
+
+
+class Quoted(Struct):
+    """Words that are gone, or are another host's, are None."""
+
+    ref: str
+    session: str
+    at: datetime
+    call: str | None = None
+    error: str | None = None  # or the person's words
+    said: str | None = None
+    then: str | None = None
+    quote: str | None = None  # the one telling line of `error`
+
+    def to_json(self) -> dict[str, Any]:
+        names = ("ref", "session", "at", "call", "error", "said", "then")
+        return {name: getattr(self, name) for name in names} | {"at": rfc3339(self.at)}
+
+
+def asking_hosts() -> list[str]:
+    """The hosts whose agent runs this command, by the variables that they set."""
+    return [host.NAME for host in all_hosts() if any(map(os.environ.get, host.AGENT_VARIABLES))]
+
+
+def quoted(scope: Scope, episodes: Iterable[Episode], hosts: Collection[str] = ()) -> list[Quoted]:
+    """One vendor's transcript must not reach another's model, so an agent gets its host's alone."""
+    episodes, asking = list(episodes), hosts or asking_hosts()
+    allowed = [each.key for each in episodes if not asking or [each.host] == list(asking)]
+    found = read_words(scope.index_path, allowed)
+    quotes = []
+    for episode in episodes:
+        quotes.append(quote := Quoted(episode.ref, episode.row.session, instant(episode.row.at)))
+        if words := found.get(episode.key):
+            parts = (words.call, words.text, words.said, words.then, words.quote)
+            quote.call, quote.error, quote.said, quote.then, quote.quote = (
+                p or None for p in parts
+            )
+    return quotes
+
+
+def best_quotes(
+    scope: Scope, finding: Finding, most: int = MOST_EPISODES, hosts: Collection[str] = ()
+) -> list[Quoted]:
+    """The most telling episode, then the latest of each other session. Those with words first."""
+    basis = finding.basis
+    newest = [*filter(None, [basis.telling]), *reversed(basis.episodes)]
+    firsts = set({each.row.session: each for each in reversed(newest)}.values())
+    ordered = dict.fromkeys([*(each for each in newest if each in firsts), *newest])
+    quotes = quoted(scope, list(ordered)[: 10 * most], hosts)
+    return sorted(quotes, key=lambda quote: quote.error is None)[:most]
+
+
+def findings_json(findings: Iterable[Finding], quoting: Scope | None) -> list[dict[str, Any]]:
+    """Only with `quoting` does it hold any word of a transcript."""
+    found = []
+    for finding in findings:
+        found.append(fields := finding.to_json())
+        if quoting:
+            quotes = best_quotes(quoting, finding)
+            fields["quote"] = quotes[0].quote if quotes else None
+            fields["episodes"] = [quote.to_json() for quote in quotes]
+    return found

@@ -1,0 +1,294 @@
+"""How a failed call relates to the skills in context, and to which of them most closely."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from skillback.catalog.shell import Command, base_name
+from skillback.catalog.skill_text import SkillText
+from skillback.common.digest import digest
+from skillback.common.home import slashed
+from skillback.evidence.context import Loaded, Step
+from skillback.evidence.errors import Error, only_looks
+from skillback.evidence.matching import Match, has_placeholder, literal_parts, matches
+from skillback.evidence.reads import resolve
+from skillback.model.episodes import Anchor, Kind, Tie
+from skillback.model.events import Tool
+
+_LONGEST_TEXT = 2000
+_SHORTEST_LINE = 12
+_IMPORTS = re.compile(r"\b(?:import|require)\b")
+# Every skill about code names these, so their name alone ties nothing.
+_EVERYDAY = frozenset(
+    "git gh bash sh zsh node python python3 npm go make Bash Read Write Edit Glob Grep".split()
+)
+
+
+@dataclass
+class Tether:
+    """An anchor while its use is at hand."""
+
+    use: Loaded
+    tie: Tie = Tie.NONE
+    text: SkillText | None = None
+    offset: int = 0
+    source: str = ""  # the stretch of the text that the call follows
+    command: Command | None = None  # the call's
+    match: Match | None = None
+    script: str = ""
+
+    def stored(self) -> Anchor:
+        if self.text is None:
+            return Anchor(self.tie, script=self.script)
+        line = self.text.line_at(self.offset)
+        return Anchor(self.tie, self.text.file, line, self.source[:_LONGEST_TEXT], self.script)
+
+    @property
+    def step(self) -> str:
+        """What `clean_steps` gives when the same step works."""
+        if self.match and self.match.is_as_written and self.tie >= Tie.LINE:
+            return _digest(self.source)
+        return _digest(step_name(self.command)) if self.command else ""
+
+
+def step_name(command: Command) -> str:
+    return " ".join([command.program, *command.leading_words[: 1 if command.is_script else 2]])
+
+
+def clean_steps(use: Loaded, step: Step) -> Iterator[str]:
+    """Digests of the skill's steps that a call which worked has carried out."""
+    if step.call.tool is not Tool.SHELL:
+        names = (step.call.name, base_name(step.call.target))
+        yield from (_digest(name) for name in names if name and name in use.text.text)
+    for command in step.commands:
+        if not command.guarded and any(command.program in text.text for text in use.texts):
+            yield _digest(step_name(command))
+            for match in matches(use.texts, command):
+                if match.is_as_written:
+                    yield _digest(match.source)
+
+
+def name_step(name: str) -> str:
+    return _digest(name)
+
+
+def tether(step: Step, error: Error, uses: Sequence[Loaded]) -> Tether:
+    """The closest tie to any of `uses`, of which the first wins a draw and takes a loose error."""
+    found = [each for use in uses for each in _tethers(step, error, use)]
+    loose = Tether(uses[0], command=error.culprits[0] if error.culprits else None)
+    closest = max((each.tie for each in found), default=Tie.NONE)
+    found = [each for each in found if each.tie is closest]
+    if closest is Tie.NAMED and len(found) > 1:
+        given = [step.call.target, *map(str, (step.call.arguments or {}).values())]
+        words = set(re.findall(r"[a-z]{5,}", " ".join(text[:100] for text in given).lower()))
+        return max(found, key=lambda each: _words_shared(each, words))
+    return max(found, key=lambda each: bool(each.text), default=loose)
+
+
+def _words_shared(found: Tether, words: set[str]) -> tuple[int, int]:
+    """Of several skills that name a step, the call comes from the one that it sounds like."""
+    if found.text is None:
+        return -1, -1
+    text, line = found.text.text.lower(), found.text.line_at(found.offset).text.lower()
+    return sum(word in text for word in words), sum(word in line for word in words)
+
+
+def path_tether(use: Loaded, path: str, cwd: str) -> Tether | None:
+    """Where the skill gives this path. A bare file name is only named, unless it is the skill's."""
+    full, inside = resolve(path, cwd), use.inside(path, cwd)
+    found = []
+    for text in use.texts:
+        for offset, told in text.paths(base_name(full)):
+            tail = _literal_tail(told)
+            if f"/{full}".endswith(f"/{tail}"):
+                is_exact = "/" in told or bool(inside)
+                is_beside = text.file and full.startswith(posixpath.dirname(text.file) + "/")
+                tie = Tie.LINE if is_exact else Tie.NAMED
+                tie = Tie.SCRIPT if inside or (is_beside and is_exact) else tie
+                found.append(Tether(use, tie, text, offset, told, script=inside))
+    return max(found, key=lambda each: (each.tie, len(each.source)), default=None)
+
+
+def _tethers(step: Step, error: Error, use: Loaded) -> Iterator[Tether]:
+    call = step.call
+    if call.tool is Tool.SHELL:
+        for command in error.culprits:
+            for found in _of_command(step, error, use, command):
+                found.command = command
+                yield found
+        yield from _of_snippet(step, error, use)
+    elif error.kind in (Kind.FILE, Kind.ROUTINE):
+        if call.tool is Tool.READ and (found_path := path_tether(use, call.target, step.cwd)):
+            yield found_path
+    elif error.kind in (Kind.NAME, Kind.ADDRESS):
+        yield from _of_word(use, error.subject, Tie.LINE)
+        own = re.split(r"__|:", error.subject)[-1]
+        yield from _of_word(use, own, Tie.NAMED) if own != error.subject else ()
+    else:
+        yield from _of_template(step, error, use)
+        yield from _of_folder(use, [call.target])
+        for name in {call.name, call.name.rpartition("__")[2]} - _EVERYDAY:
+            yield from _of_word(use, name, Tie.NAMED)
+
+
+def _of_command(step: Step, error: Error, use: Loaded, command: Command) -> Iterator[Tether]:
+    found = matches(use.texts, command)
+    path = command.words[command.head].text
+    script = use.inside(path, _cwd_of(step, command)) if command.is_script else ""
+    lines = [_of_match(use, error, command, match) for match in found[:20]]
+    best = max(lines, key=lambda each: each.tie, default=None)
+    is_about_a_word = error.word not in (None, command.head)
+    if script and not is_about_a_word and error.kind is not Kind.ARGUMENT:
+        own = best or path_tether(use, path, _cwd_of(step, command)) or Tether(use)
+        is_guessed = own.text is None and error.word is not None
+        own.tie, own.script = Tie.NAMED if is_guessed else Tie.SCRIPT, script
+        yield own
+        return
+    if best:
+        best.script = script
+        yield best
+    if best and best.tie is Tie.ADDED and error.kind is Kind.WORD and error.subject[:1] == "-":
+        yield from _of_offered_flag(use, error.subject, best)
+    if error.kind is Kind.FILE and error.word is not None:
+        word = command.words[error.word].text
+        if named := path_tether(use, word, _cwd_of(step, command)):
+            is_a_look = only_looks(command) and command.program not in ("cat", "sed")
+            named.tie = min(named.tie, Tie.NAMED) if is_a_look else named.tie
+            yield named
+    if command.is_script and (named := path_tether(use, path, step.cwd)):
+        named.tie, named.script = Tie.ADDED, script
+        yield named
+    elif script:
+        yield Tether(use, Tie.ADDED, script=script)
+    elif not only_looks(command):
+        yield from _of_program(use, command)
+        yield from _of_folder(use, command.texts)
+
+
+def _of_match(use: Loaded, error: Error, command: Command, match: Match) -> Tether:
+    told = match.word_for(error.word) if error.culprits[0] is command else None
+    if error.word is None:
+        # A flag of the agent's own does not bring these about.
+        is_general = error.kind in (Kind.CONDITION, Kind.DEPENDENCY, Kind.REFUSAL)
+        follows = match.is_as_written or (is_general and match.is_complete)
+        follows &= error.kind is not Kind.ARGUMENT or len(match.pairs) == len(command.words)
+    elif error.kind is Kind.ADDRESS:
+        follows = bool(told and "/" in "".join(literal_parts(told.text)))
+    elif error.word < command.head:
+        follows = told is not None
+    else:
+        # The word is the skill's, and not the agent's value for a placeholder.
+        literal = "".join(literal_parts(told.text)) if told else ""
+        follows = bool(told and (told.flag or base_name(error.subject) in literal))
+        if error.kind is Kind.SYNTAX:
+            follows = bool(told and re.search(r"[*?\[]", literal) and told.raw == told.text)
+    is_bare = not match.documented.arguments and bool(command.arguments) and not command.is_script
+    is_other = is_bare or error.kind is Kind.ADDRESS
+    tie = Tie.NAMED if is_other and not (follows and error.word is not None) else Tie.ADDED
+    tie = Tie.LINE if follows and tie is Tie.ADDED else tie
+    offset = (told or match.documented.words[match.documented.head]).start
+    return Tether(use, tie, match.text, offset, match.source, match=match)
+
+
+def _of_offered_flag(use: Loaded, flag: str, documented: Tether) -> Iterator[Tether]:
+    """A flag that the skill lists by itself, as in a table of options."""
+    for text, offset in use.mentions(flag):
+        code = text.code_at(offset)
+        if code and code.kind == "span" and code.start == offset and text is documented.text:
+            yield Tether(use, Tie.LINE, text, offset, flag, match=documented.match)
+
+
+def _of_program(use: Loaded, command: Command) -> Iterator[Tether]:
+    for text, offset in use.mentions(command.shape)[:20]:
+        is_run = text.code_at(offset) and text.starts_a_command(offset)
+        if command.shape not in _EVERYDAY and (" " in command.shape or is_run):
+            yield Tether(use, Tie.NAMED, text, offset, command.shape)
+
+
+def _of_folder(use: Loaded, words: Iterable[str]) -> Iterator[Tether]:
+    """The call works on a file in a folder that the skill gives."""
+    paths = [f"/{slashed(word)}" for word in words if "/" in word or "\\" in word][:20]
+    for text in use.texts if paths else ():
+        for folders, offset in text.folders.items():
+            if any(f"/{folders}/" in path for path in paths) and folders not in use.folder:
+                yield Tether(use, Tie.NAMED, text, offset, folders)
+                return
+
+
+def _of_snippet(step: Step, error: Error, use: Loaded) -> Iterator[Tether]:
+    """The call holds a line of one of the skill's code blocks, and the error is about that line."""
+    if error.kind not in (Kind.SYNTAX, Kind.NAME, Kind.DEPENDENCY) or error.word is not None:
+        return
+    subject = base_name(error.subject)
+    lines = [" ".join(line.split()) for line in step.call.target[:20_000].split("\n")]
+    lines = [line for line in lines if len(line) >= _SHORTEST_LINE]
+    command = error.culprits[0] if error.culprits else None
+    for text in use.texts:
+        copied = [line for line in lines if line in text.code_lines]
+        if subject:
+            about = [line for line in copied if re.search(rf"(?<!\w){re.escape(subject)}", line)]
+        else:
+            quoted = [line for line in copied if line in step.call.output]
+            about = quoted or (copied if 2 * len(copied) > len(lines) else [])
+        for line in about[:1]:
+            offset = text.code_lines[line]
+            source = text.line_at(offset).text.strip()
+            yield Tether(use, Tie.LINE, text, offset, source, command)
+    if error.kind is not Kind.SYNTAX and subject in step.call.target:
+        for text, offset in use.mentions(subject):
+            is_used = error.kind is Kind.NAME or _IMPORTS.search(text.line_at(offset).text)
+            if is_used and text.code_at(offset):
+                yield Tether(use, Tie.ADDED, text, offset, subject)
+
+
+def _of_template(step: Step, error: Error, use: Loaded) -> Iterator[Tether]:
+    """A tool call that copies a block of the skill, with the same parameters."""
+    given = list(step.call.arguments or {})
+    if error.kind not in (Kind.WORD, Kind.ARGUMENT) or len(given) < 2:
+        return
+    for text in use.texts:
+        for code in text.code:
+            block = text.text[code.start : code.end]
+            keys = {key[1]: key.start(1) for key in re.finditer(r"""(\w+)["']?\s*[:=]""", block)}
+            is_copied = all(name in keys for name in given)
+            if is_copied and (error.subject in keys) == (error.kind is Kind.WORD):
+                name = error.subject if error.kind is Kind.WORD else given[0]
+                yield Tether(use, Tie.LINE, text, code.start + keys[name], name)
+
+
+def _of_word(use: Loaded, word: str, tie: Tie) -> Iterator[Tether]:
+    for text, offset in use.mentions(word)[:20]:
+        before, after = text.text[offset - 1 : offset], text.text[offset + len(word) :][:2]
+        is_part = before in (":", ".") or re.match(r"[:/.]\w", after)
+        # An ordinary word is a name only where the text marks it as one.
+        is_marked = not word.isalpha() or not word.islower() or before in ("`", "/", '"', "'")
+        if is_marked and not is_part:
+            yield Tether(use, tie, text, offset, word)
+
+
+def _cwd_of(step: Step, command: Command) -> str:
+    cwd = step.cwd
+    for earlier in step.commands:
+        if earlier == command:
+            break
+        if earlier.program in ("cd", "pushd") and earlier.arguments:
+            cwd = resolve(earlier.arguments[0].text, cwd)
+    return cwd
+
+
+def _literal_tail(path: str) -> str:
+    """The end of a path that is the same wherever the skill is installed."""
+    parts = path.split("/")
+    marks = [
+        at
+        for at, part in enumerate(parts[:-1])
+        if part in ("", ".", "..", "~") or has_placeholder(part)
+    ]
+    return "/".join(parts[marks[-1] + 1 :] if marks else parts)
+
+
+def _digest(text: str) -> str:
+    return digest(" ".join(text.split()), length=6)

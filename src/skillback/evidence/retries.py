@@ -1,0 +1,250 @@
+"""The call that worked after a failed one, and how it differed."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from skillback.catalog.shell import Command, base_name
+from skillback.common.diffs import likeness
+from skillback.evidence.anchors import Tether
+from skillback.evidence.context import Step
+from skillback.evidence.errors import Error, is_check, only_verifies
+from skillback.evidence.matching import matches
+from skillback.evidence.output import Output
+from skillback.evidence.reads import is_absolute, resolve
+from skillback.evidence.resemblance import acts, is_recommended, resembles
+from skillback.evidence.rewording import (
+    Vocabulary,
+    moved_path,
+    reworded,
+    reworded_snippet,
+    value_free,
+)
+from skillback.evidence.risks import adds_risk, drops_a_safeguard
+from skillback.model.episodes import Kind, Retry
+from skillback.model.events import Tool
+
+_SETS_UP = re.compile(
+    r"\b(?:install|add|sync|ci|i|build|generate|init|setup|bootstrap|login|export|source|activate"
+    r"|chmod|mkdir|fetch|up|start|unlock|migrate|prepare|configure|download)\b"
+)
+_LOOKS_UP = re.compile(r"(?i)search|find|list|get|read|query|describe|snapshot|screenshot|wait")
+_PACKAGE = re.compile(r"(?:@[\w-]+/)?[A-Za-z][\w-]{1,30}")
+_NAME = re.compile(r"[\w:.-]{1,100}")
+_NEAR_CALLS = 6  # within which another file or name can stand for the one that was missed
+
+
+class Found(NamedTuple):
+    retry: Retry
+    step: Step
+    is_skipped: bool = False  # what made it work is a step that the skill gives
+
+
+@dataclass
+class Aftermath:
+    """A failed call and the calls after it."""
+
+    failed: Step
+    error: Error
+    tether: Tether
+    after: list[Step]
+    prompt: str
+
+    def retry(self) -> Found | None:
+        if self.error.kind is Kind.FOLDER:
+            shapes = {command.shape for command in self.error.culprits}
+            steps = (step for step, later in self._working() if later.shape in shapes)
+            return next((Found(Retry(is_other=True), step) for step in steps), None)
+        if self.error.kind is Kind.FILE and (found := self._other_path()):
+            return found
+        if self.failed.call.tool is Tool.SHELL:
+            return self._other_snippet() or self._other_command()
+        return self._other_call()
+
+    @cached_property
+    def _words(self) -> Vocabulary:
+        helps = (step.call.output for step in self.after if "-help" in step.call.target)
+        skill = "\n".join(text.text for text in self.tether.use.texts)
+        return Vocabulary(skill, "\n".join([self.failed.call.output, *helps]), self.prompt)
+
+    def _working(self) -> Iterator[tuple[Step, Command]]:
+        """The commands that then ran without an error, or at least got past this one."""
+        for step in self.after:
+            kind = step.error.kind if step.error else None
+            if step.worked or (kind is Kind.ROUTINE and self.error.kind is Kind.CONDITION):
+                yield from ((step, command) for command in step.commands if not command.guarded)
+            elif (
+                kind is Kind.CHECK is not self.error.kind and Output(step.call.output).is_a_report()
+            ):
+                yield from ((step, command) for command in filter(is_check, step.commands))
+
+    def _is_told(self, command: Command) -> bool:
+        found = matches(self.tether.use.texts, command)
+        return any(match.is_complete and match.documented.arguments for match in found)
+
+    def _other_command(self) -> Found | None:
+        failed, output = self.tether.command, self.failed.call.output
+        for step, later in self._working() if failed else ():
+            assert failed
+            if later.texts == failed.texts:
+                return self._after_setup(step, failed)
+            if resembles(self.error, output, failed, later, self._is_told(later)):
+                return Found(self._changed(step, failed, later), step)
+        return None
+
+    def _changed(self, step: Step, failed: Command, later: Command) -> Retry:
+        before, after = (" ".join(command.texts) for command in (failed, later))
+        if adds_risk(self.failed.call.target, step.call.target) or drops_a_safeguard(before, after):
+            return Retry(is_unsafe=True)
+        if match := self.tether.match:
+            new = reworded(match, self.error, later, self._words)
+            if self.tether.source == match.source:
+                return Retry(match.source, new) if new else Retry(is_other=True)
+        flags = [word.flag for word in later.words if word.flag and word.text not in failed.texts]
+        flags = [self._words.flag(flag) for flag in flags]
+        if match:  # the skill lists the flag by itself
+            return Retry(self.tether.source, flags[0]) if len(flags) == 1 else Retry(is_other=True)
+        start = [self._words.shown(later, at) for at in range(later.head)]
+        start = [] if later.texts[: later.head] == failed.texts[: failed.head] else start
+        if not (start or flags or later.shape != failed.shape):
+            return Retry(is_other=True)
+        return Retry(failed.shape, " ".join([*start, later.shape, *flags[:3]]), is_other=True)
+
+    def _after_setup(self, repeat: Step, failed: Command) -> Found:
+        """The same command worked. If one step made it so, that is the set-up which it needs."""
+        between = self.after[: self.after.index(repeat) + 1]
+        if any(step.call.tool is Tool.EDIT for step in between) or only_verifies(failed):
+            return Found(Retry(), repeat)
+        before = [(s, c) for s in between if s.worked for c in s.commands]
+        before = before[
+            : next((n for n, (_, c) in enumerate(before) if c.texts == failed.texts), None)
+        ]
+        others = [found for found in before if acts(found[1]) or self._enters_a_folder(found[1])]
+        subject = self.error.subject if self.error.kind in (Kind.DEPENDENCY, Kind.WORD) else ""
+        named = [found for found in others if subject and subject in " ".join(found[1].texts)]
+        advised = [found for found in others if is_recommended(self.failed.call.output, found[1])]
+        for step, command in (named or advised or (others if len(others) == 1 else []))[-1:]:
+            if adds_risk(self.failed.call.target, step.call.target):
+                return Found(Retry(is_unsafe=True), repeat)
+            is_usual = _SETS_UP.search(" ".join(command.texts[:4])) and command.shape != "git add"
+            if is_usual or self.error.kind is not Kind.CHECK:
+                setup = value_free(command, self._words, self._known_words(command, subject))
+                return Found(Retry(setup=setup), repeat, self._is_told(command))
+        return Found(Retry(), repeat)
+
+    def _enters_a_folder(self, command: Command) -> bool:
+        had_none = all(ran.program != "cd" for ran in self.failed.commands)
+        is_plain = re.fullmatch(r"[a-z]{1,12}(?:/[a-z]{1,12})?/?", command.texts[-1])
+        return command.program == "cd" and had_none and bool(is_plain)
+
+    def _known_words(self, command: Command, subject: str) -> list[str]:
+        """The package that supplies a missing thing may have another name."""
+        verb = next((at for at, text in enumerate(command.texts) if text in ("install", "add")), 99)
+        names = [text for text in command.texts[verb + 1 :] if _PACKAGE.fullmatch(text)]
+        is_sure = subject and len(names) == 1 and not self._words.is_typed(names[0])
+        return [subject, *(names if is_sure else ())]
+
+    def _other_snippet(self) -> Found | None:
+        text, call = self.tether.text, self.failed.call
+        code = text.code_at(self.tether.offset) if text else None
+        if not (text and code and self.error.kind in (Kind.SYNTAX, Kind.NAME)):
+            return None
+        block = text.text[code.start : code.end]
+        for step in (step for step in self.after[:_NEAR_CALLS] if step.worked and step.commands):
+            old, new = reworded_snippet(block, call.target, step.call.target, self.error.subject)
+            if old and not adds_risk(call.target, step.call.target):
+                return Found(Retry(old, new), step)
+        return None
+
+    def _other_path(self) -> Found | None:
+        """The file that was missed, in another folder or by a name much like it."""
+        use, command, position = self.tether.use, self.tether.command, self.error.word
+        given = command.texts[position] if command and position is not None else self.error.subject
+        missed = resolve(given, self.failed.cwd)
+        told = self.tether.match and self.tether.match.word_for(position)
+        old = told.text if told else self.tether.source
+        if not self.tether.text or base_name(old) != base_name(missed):
+            return None
+        for step, path in self._paths_that_worked():
+            is_same_name = base_name(path) == base_name(missed)
+            if path == missed or not (is_same_name or self._is_renamed(missed, path)):
+                continue
+            if (inside := use.inside(path, "")) and not self.tether.script and is_same_name:
+                variable = "" if self.tether.text.file else use.folder_variable
+                new = f"{variable}/{inside}" if variable else ""
+                return Found(Retry(old, new, is_other=not new, in_own_folder=True), step)
+            # From a subfolder, the agent's own path to the same file is no better than the skill's.
+            is_astray = self.failed.cwd != use.row.project and not is_absolute(given)
+            new = "" if is_astray else moved_path(old, missed, path)
+            return Found(Retry(old, new) if new else Retry(is_other=True), step)
+        return None
+
+    def _paths_that_worked(self) -> Iterator[tuple[Step, str]]:
+        is_run = self.tether.command and self.error.word == self.tether.command.head
+        for step in (step for step in self.after[: _NEAR_CALLS + 2] if step.worked):
+            if step.call.tool is Tool.READ and not is_run:
+                yield step, resolve(step.call.target, step.cwd)
+            for command in step.commands:
+                if is_run:
+                    yield step, resolve(command.texts[command.head], step.cwd)
+                elif self.tether.command and command.program == self.tether.command.program:
+                    yield from ((step, resolve(text, step.cwd)) for text in command.texts[1:])
+
+    def _is_renamed(self, missed: str, path: str) -> bool:
+        """A file that the skill names too is its next step, and not this one by another name."""
+        (old, ending), (new, other) = (posixpath.splitext(base_name(p)) for p in (missed, path))
+        is_beside = posixpath.dirname(missed) == posixpath.dirname(path) and ending == other
+        return is_beside and likeness(old, new) >= 0.5 and not self.tether.use.mentions(new + other)
+
+    def _other_call(self) -> Found | None:
+        call, error = self.failed.call, self.error
+        worked = [step for step in self.after if step.worked]
+        if error.kind is Kind.NAME:
+            return self._other_name(worked)
+        for step in (step for step in worked if step.call.name == call.name):
+            if error.kind is Kind.ADDRESS and step.call.target != call.target:
+                old, new = call.target, step.call.target
+                is_moved = _is_same_page(old, new) and self.tether.source == old
+                return Found(Retry(old, new) if is_moved else Retry(is_other=True), step)
+            if step.call.target == call.target:
+                is_same = step.call.arguments in (None, call.arguments)
+                setup = self._preparing_tool(worked[: worked.index(step)]) if is_same else ""
+                is_skipped = bool(setup and self.tether.use.mentions(setup.rpartition("__")[2]))
+                return Found(Retry(setup=setup, is_other=not is_same), step, is_skipped)
+        return None
+
+    def _other_name(self, worked: list[Step]) -> Found | None:
+        """The same tool, agent or skill by its full name, or else another in its place."""
+        call, old = self.failed.call, self.error.subject
+        if old == call.name:
+            named = [(step, step.call.name) for step in worked]
+        else:
+            named = [(step, step.call.target) for step in worked if step.call.tool is call.tool]
+        named = [(step, name) for step, name in named if _NAME.fullmatch(name)]
+        for step, name in named:
+            if re.split("__|:", name)[-1] == re.split("__|:", old)[-1]:
+                return Found(Retry() if name == old else Retry(old, name), step)
+        near = [found for found in named if found[0].call.name == call.name]
+        return Found(Retry(old, near[0][1], is_other=True), near[0][0]) if near else None
+
+    def _preparing_tool(self, between: list[Step]) -> str:
+        """The one other tool of the same server. A search only shows the agent what to ask for."""
+        server, divider, _ = self.failed.call.name.rpartition("__")
+        names = {step.call.name for step in between if step.call.name.startswith(server + "__")}
+        names = {name for name in names if not _LOOKS_UP.search(name.removeprefix(server))}
+        return names.pop() if divider and len(names) == 1 else ""
+
+
+def _is_same_page(old: str, new: str) -> bool:
+    try:
+        before, after = urlsplit(old), urlsplit(new)
+    except ValueError:
+        return False
+    is_alike = likeness(base_name(before.path), base_name(after.path)) >= 0.6
+    return before.netloc == after.netloc and not after.query and is_alike

@@ -1,0 +1,228 @@
+"""A retry's changed words, carried over to the skill's own command.
+
+So the skill keeps its placeholders and layout, and one session's values stay out of the index.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillback.catalog.shell import Command, Word, base_name, is_subcommand
+from skillback.common.diffs import changes, likeness
+from skillback.evidence.errors import Error
+from skillback.evidence.matching import Match, has_placeholder
+from skillback.model.episodes import Kind
+from skillback.privacy.strict_known import ONE_DASH_FLAGS
+from skillback.privacy.strict_prose import is_ordinary
+from skillback.privacy.strict_words import VALUE
+
+_PLAIN = re.compile(r"[A-Za-z][a-z]{0,11}(?:[-_,.:]?[A-Za-z][a-z]{0,11}){0,3}\d{0,2}")
+_COMMON = re.compile(
+    r"(?i)[01]|head|json|jsonl|yaml|xml|csv|html|pdf|text|markdown|stdout|true|false|all|none|\."
+    r"|junit|sarif|toml|tsv|table|auto|always|never|latest|@me|utc|utf-?8|test|development|cat"
+    r"|\+x|requirements\.txt|\.env(?:\.example)?|\.?venv/bin/activate|origin"
+    r"|db|database|postgres|postgresql|mysql|mongo|redis|docker|"
+)
+_SURELY_A_FLAG = re.compile(r"--[\w.:-]+|-\w{1,4}|-(?:[A-Z][a-z]+)+")  # the last is PowerShell's
+_RELATIVE_PATH = re.compile(r"(?:\./)?\w[\w.-]*(?:/[\w.-]+){0,5}")
+_SCRIPT_PATH = re.compile(r"/[\w.-]+\.(?:py|sh|js|mjs|ts|rb)$")
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class Vocabulary(NamedTuple):
+    """Tells a name in a program's interface from a value of the session."""
+
+    skill: str
+    offered: str  # the error, and any help that the agent then read
+    prompt: str
+
+    def shown(self, command: Command, position: int, replaced: str = "") -> str:
+        word = command.words[position]
+        name, equals, value = word.raw.partition("=")
+        if word.flag:
+            return self.flag(word.flag) + (f"={self._value(value, replaced)}" if equals else "")
+        if equals and re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+            return f"{name}={value if _COMMON.fullmatch(value) else VALUE}"
+        if position <= command.head:
+            is_local = _RELATIVE_PATH.fullmatch(word.raw)
+            return word.raw if is_local else base_name(word.text) if "/" in word.text else VALUE
+        is_a_name = word.raw in command.leading_words and not self.is_typed(word.raw)
+        if is_a_name and _PLAIN.fullmatch(word.raw):
+            return word.raw
+        return self._value(word.raw, replaced)
+
+    def flag(self, flag: str) -> str:
+        """After one dash a value may be joined on, as in `-phunter2`, so the flag must be known."""
+        is_known = _SURELY_A_FLAG.fullmatch(flag) or flag in ONE_DASH_FLAGS or is_ordinary(flag[1:])
+        return flag if is_known or has_word(self.skill, flag) else VALUE
+
+    def is_typed(self, word: str) -> bool:
+        """A short word in a prompt may be there by chance."""
+        return has_word(self.prompt, word) and not is_ordinary(word)
+
+    def _value(self, raw: str, replaced: str) -> str:
+        text = raw.strip("'\"")
+        if has_word(self.skill, text) or _COMMON.fullmatch(text):
+            return raw
+        is_a_name = has_word(self.offered, text) or likeness(replaced.lstrip("-"), text) > 0.5
+        return raw if is_a_name and _PLAIN.fullmatch(text) and not self.is_typed(text) else VALUE
+
+
+def has_word(text: str, word: str) -> bool:
+    return word in text and bool(re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text))
+
+
+def reworded(match: Match, error: Error, worked: Command, words: Vocabulary) -> str:
+    """The skill's command with what made the call work, or nothing if that is none of its words."""
+    source, start = match.source, match.documented.words[0].start
+    new = source
+    for first, last, text in sorted(set(_splices(match, error, worked, words)), reverse=True):
+        new = new[: first - start] + text + new[last - start :]
+    return "" if new == source else new.strip()
+
+
+def value_free(command: Command, words: Vocabulary, known: Sequence[str] = ()) -> str:
+    shown: list[str] = []
+    for position, word in enumerate(command.words):
+        text = word.raw if word.raw in known else words.shown(command, position)
+        if text != VALUE or shown[-1:] != [VALUE]:
+            shown.append(text)
+    return " ".join(shown)
+
+
+def moved_path(told: str, failed: str, worked: str) -> str:
+    """The skill's path, changed as the one that failed was. Nothing if it cannot be."""
+    old, new, parts = failed.split("/"), worked.split("/"), told.split("/")
+    while old and new and old[0] == new[0]:
+        del old[0], new[0]
+    if not old or parts[-len(old) :] != old or not _RELATIVE_PATH.fullmatch("/".join(new)):
+        return ""
+    return "/".join([*parts[: -len(old)], *new])
+
+
+def reworded_snippet(block: str, failed: str, worked: str, subject: str) -> tuple[str, str]:
+    """The stretch of a code block whose lines the retry changed, and what it made of them.
+
+    A changed line may bring one new name for the one at issue, and else only new punctuation.
+    """
+    old, new = ([" ".join(line.split()) for line in text.split("\n")] for text in (failed, worked))
+    replaced = {
+        before: after
+        for _, start, end, first, last in changes(old, new)
+        if end - start == last - first
+        for before, after in zip(old[start:end], new[first:last], strict=True)
+        if after and _brings_no_value(before, after, subject)
+    }
+    lines = block.split("\n")
+    changed = [at for at, line in enumerate(lines) if " ".join(line.split()) in replaced]
+    if not changed:
+        return "", ""
+    stretch = lines[changed[0] : changed[-1] + 1]
+    fixed = [
+        line.replace(line.strip(), replaced.get(" ".join(line.split()), line.strip()))
+        for line in stretch
+    ]
+    return "\n".join(stretch).strip(), "\n".join(fixed).strip()
+
+
+def _brings_no_value(before: str, after: str, subject: str) -> bool:
+    old, new = (set(re.findall(r"\w+", line)) for line in (before, after))
+    if old - new == {subject} and len(new - old) == 1:
+        return likeness(subject, (new - old).pop()) > 0.5
+    return new == old
+
+
+def _splices(match: Match, error: Error, worked: Command, words: Vocabulary) -> Iterator[Splice]:
+    failed, told, objected = match.call, match.documented.words, error.word
+    old, new = ([_comparable(word) for word in command.words] for command in (failed, worked))
+    blocks = [
+        (
+            start,
+            [at for at in range(start, end) if old[at] not in new],
+            [at for at in range(first, last) if new[at] not in old],
+        )
+        for _, start, end, first, last in changes(old, new)
+    ]
+    # What the agent changed elsewhere is its own business, unless nothing took the word's place.
+    if instead := [block for block in blocks if objected in block[1] and block[2]]:
+        blocks = instead
+    for start, gone, added in blocks:
+        if objected in gone and failed.words[objected].flag:
+            added = _first_option(worked, added)
+        replaced = failed.texts[objected if objected in gone else gone[0]] if gone else ""
+        text = " ".join(
+            _as_told(match, worked, at) or words.shown(worked, at, replaced) for at in added
+        )
+        own = [match.pairs[at] for at in gone if at in match.pairs]
+        own = [at for at in own if told[at].flag or not has_placeholder(told[at].text)]
+        if objected not in gone:
+            own = [at for at in own if objected is None and not _is_a_file(told[at])]
+        if own:
+            yield from _replacing(told, own, text)
+        elif added and added[-1] < worked.head:
+            yield Splice(told[0].start, told[0].start, f"{text} ")
+        elif added and _may_be_added(error, failed, worked, added[0], bool(gone)):
+            earlier = [position for at, position in match.pairs.items() if at < start]
+            end = told[max(earlier, default=match.documented.head)].end
+            yield Splice(end, end, f" {text}")
+
+
+def _may_be_added(error: Error, failed: Command, worked: Command, at: int, replaces: bool) -> bool:
+    word = worked.words[at]
+    is_subcommand_now = (
+        at == worked.head + 1 and is_subcommand(word.raw) and not failed.leading_words
+    )
+    is_lacking = error.kind is Kind.ARGUMENT and not replaces
+    return bool(word.flag) or is_lacking or (is_subcommand_now and error.kind is Kind.WORD)
+
+
+def _first_option(worked: Command, added: list[int]) -> list[int]:
+    """One flag and its values stand for one flag."""
+    flags = [index for index, at in enumerate(added) if worked.words[at].flag]
+    return added[: flags[1]] if len(flags) > 1 else added
+
+
+def _as_told(match: Match, worked: Command, position: int) -> str:
+    """The skill's own spelling of a value that the failed call had too."""
+    word = worked.words[position]
+    name, equals, value = word.raw.partition("=")
+    for at, told in match.pairs.items():
+        had, spelling = match.call.words[at], match.documented.words[told].raw
+        if word.flag and equals and had.flag and had.raw.partition("=")[2] == value:
+            return f"{name}={spelling.partition('=')[2]}"
+        if not word.flag and had.text == word.text:
+            return spelling
+    return ""
+
+
+def _replacing(told: Sequence[Word], positions: list[int], text: str) -> Iterator[Splice]:
+    for position in sorted(positions):
+        word = told[position]
+        # The brackets of an optional flag stay.
+        opens, closes = (
+            bool(word.flag) and has for has in (word.raw[0] == "[", word.raw[-1] == "]")
+        )
+        if text:
+            yield Splice(word.start + opens, word.end - closes, text)
+        elif position and not set(range(position)) <= set(positions):
+            yield Splice(told[position - 1].end, word.end, "")
+        elif position + 1 < len(told):
+            yield Splice(word.start, told[position + 1].start, "")
+        text = ""
+
+
+def _is_a_file(word: Word) -> bool:
+    """A file name in a skill's command is usually an example."""
+    return not word.flag and bool(re.search(r"\w\.[a-z]{2,4}$", word.text))
+
+
+def _comparable(word: Word) -> str:
+    """One script by two paths is the same word."""
+    return base_name(word.text) if _SCRIPT_PATH.search(word.text) else word.text

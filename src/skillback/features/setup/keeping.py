@@ -1,0 +1,55 @@
+"""How long the words of episodes are kept: telling the user, and taking their choice."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from skillback.common import config
+from skillback.common.errors import SkillbackError
+from skillback.common.files import read_text, write_atomic
+from skillback.common.home import Home
+from skillback.common.toml import parse_toml
+from skillback.diagnosis.scope import Scope
+from skillback.index import queries
+from skillback.index.database import with_index
+from skillback.index.evidence import KEEP, evidence_path
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+WHAT_IS_KEPT = (
+    "the commands that ran in each use of a skill, their errors, and the prompts and replies"
+    " around them, cut short and without secrets"
+)
+
+
+def upgrade_notice(scope: Scope, warn: Warn) -> str:
+    """It is given once, unless the index cannot be written."""
+    with suppress(SkillbackError):
+        with_index(scope.index_path, queries.clear_notices, warn)
+    return (
+        f"skillback now keeps {WHAT_IS_KEPT}, in {Home().shorten(evidence_path(scope.index_path))}."
+        f" They are erased when their transcript is gone, unless you set {KEEP} = true."
+        " `skillback forget` erases them sooner."
+    )
+
+
+def is_chosen() -> bool:
+    try:
+        return KEEP in config.load().origins
+    except SkillbackError:
+        return True  # a file with a mistake in it is not ours to add to
+
+
+def choose(keep: bool) -> None:
+    path = config.user_file()
+    text = read_text(path) if os.path.exists(path) else ""
+    # Above any table, a dotted key means what it says.
+    new = f"{KEEP} = {str(keep).lower()}\n{text}"
+    try:
+        parse_toml(new)
+    except ValueError as error:
+        raise SkillbackError(f"cannot add {KEEP} to {path}: {error}.", "Set it there.") from error
+    write_atomic(path, new, private=True)

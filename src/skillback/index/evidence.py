@@ -1,0 +1,201 @@
+"""The words of episodes, in a file of their own beside the index.
+
+They last as long as their transcript, unless the user says longer. The file has its own stamp for
+each transcript, so one that is deleted, damaged or behind is filled again by the next scan.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from skillback.common import config
+from skillback.common.errors import SkillbackError
+from skillback.common.files import refuse_newer
+from skillback.common.sqlite_files import connect_traceless
+from skillback.index.connection import WAIT_SECONDS, Index
+from skillback.index.database import DamagedIndex, means_damage
+from skillback.index.rows import Reading
+from skillback.model.episodes import Words
+
+if TYPE_CHECKING:
+    from skillback.common.errors import Warn
+
+Key = tuple[str, str]
+KEEP = "evidence.keep"
+_VERSION = 1
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS sources (
+        id INTEGER PRIMARY KEY, host TEXT NOT NULL, key TEXT NOT NULL, stamp TEXT NOT NULL,
+        UNIQUE (host, key)
+    );
+    CREATE TABLE IF NOT EXISTS words (
+        id TEXT NOT NULL,  -- an episode's, or `use:` and a use's
+        source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+        words TEXT NOT NULL,  -- JSON
+        UNIQUE (id, source)
+    );
+    CREATE INDEX IF NOT EXISTS words_by_source ON words (source);
+    PRAGMA user_version = {_VERSION};
+    COMMIT;
+"""
+_DROP = "DELETE FROM sources WHERE host = ? AND key = ?"
+
+
+def evidence_path(index_path: str) -> str:
+    folder, name = os.path.split(index_path)
+    own = name == "index.db"
+    return os.path.join(folder, "evidence.db" if own else f"{name.removesuffix('.db')}.evidence.db")
+
+
+class Evidence:
+    """For a scan. Trouble with this file costs a warning, since findings stand without words."""
+
+    def __init__(self, index: Index, warn: Warn) -> None:
+        self._path = evidence_path(index.path)
+        self._warn = warn
+        self._is_usable = not index.is_copy
+        self.stamps: dict[Key, str] = {}
+        if os.path.exists(self._path):
+            with self._work() as database:
+                rows = database.execute("SELECT host, key, stamp FROM sources") if database else ()
+                self.stamps = {(host, key): stamp for host, key, stamp in rows}
+
+    def lacks(self, host: str, key: str, stamp: str) -> bool:
+        return self._is_usable and self.stamps.get((host, key)) != stamp
+
+    def store(self, readings: Iterable[tuple[Reading, bool]]) -> None:
+        """Each comes with whether it replaces what its transcript said before."""
+        with self._work() as database:
+            for reading, replaces in readings if database else ():
+                assert database
+                host, key, _, _, stamp, _ = reading.source
+                if replaces:
+                    database.execute(_DROP, (host, key))
+                (source,) = database.execute(
+                    "INSERT INTO sources (host, key, stamp) VALUES (?, ?, ?)"
+                    " ON CONFLICT DO UPDATE SET stamp = excluded.stamp RETURNING id",
+                    (host, key, stamp),
+                ).fetchall()[0]
+                rows = [(identity, source, words) for identity, words in reading.words.items()]
+                database.executemany("INSERT OR IGNORE INTO words VALUES (?, ?, ?)", rows)
+
+    def expire(self, present: Collection[Key]) -> None:
+        gone = [key for key in self.stamps if key not in present]
+        if gone and not _is_kept():
+            with self._work() as database:
+                if database:
+                    database.executemany(_DROP, gone)
+
+    def check(self) -> None:
+        """Read every page, since a scan meets only those that it writes."""
+        with self._work() if self.stamps else nullcontext() as database:
+            if database and database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise DamagedIndex("it is damaged")
+
+    @contextmanager
+    def _work(self) -> Iterator[sqlite3.Connection | None]:
+        database = None
+        if self._is_usable:
+            try:
+                database = _open(self._path)
+            except (sqlite3.DatabaseError, OSError) as error:
+                self._recover(error)
+        if database is None:
+            yield None
+            return
+        try:
+            with closing(database), database:
+                yield database
+        except (sqlite3.DatabaseError, DamagedIndex) as error:
+            self._recover(error)
+
+    def _recover(self, error: Exception) -> None:
+        if not means_damage(error):
+            self._is_usable = False
+            self._warn(f"cannot write {self._path} ({error}), so some evidence cannot be quoted.")
+            return
+        message = f"{self._path} was damaged, and is filled again from the transcripts that exist."
+        with suppress(FileNotFoundError):
+            if _is_kept():
+                os.replace(self._path, aside := f"{self._path}.damaged-{time.time_ns()}")
+                message += f" The old file is kept as {aside}."
+            else:
+                os.unlink(self._path)
+        self.stamps = {}
+        self._warn(message)
+
+
+def read_words(index_path: str, wanted: Iterable[Key]) -> dict[Key, Words]:
+    """By host and id. Those that are gone, or cannot be read, are left out."""
+    query = """SELECT w.words FROM words w JOIN sources s ON s.id = w.source
+               WHERE w.id = ? AND s.host = ? ORDER BY length(w.words) DESC LIMIT 1"""
+    found: dict[Key, Words] = {}
+    with (
+        suppress(sqlite3.DatabaseError, OSError),
+        closing(connect_traceless(evidence_path(index_path), WAIT_SECONDS)) as database,
+    ):
+        for host, identity in wanted:
+            for (stored,) in database.execute(query, (identity, host)):
+                with suppress(msgspec.MsgspecError):
+                    found[host, identity] = msgspec.json.decode(stored, type=Words)
+    return found
+
+
+def prune(index: Index) -> None:
+    """Erase the words of all that the index no longer holds."""
+    if index.is_copy or not os.path.exists(path := evidence_path(index.path)):
+        return
+    sources = set(index.execute("SELECT host, key FROM sources"))
+    query = """SELECT s.host, s.key, t.id FROM sources s JOIN (
+                   SELECT source, id FROM episodes UNION ALL SELECT source, 'use:' || id FROM uses
+               ) t ON s.id = t.source"""
+    held = set(index.execute(query))
+    try:
+        with closing(_open(path)) as database, database:
+            known = database.execute("SELECT host, key FROM sources").fetchall()
+            database.executemany(_DROP, [key for key in known if key not in sources])
+            rows = database.execute(
+                "SELECT w.rowid, s.host, s.key, w.id FROM words w JOIN sources s ON s.id = w.source"
+            ).fetchall()
+            gone = [row[:1] for row in rows if row[1:] not in held]
+            database.executemany("DELETE FROM words WHERE rowid = ?", gone)
+    except (sqlite3.DatabaseError, OSError) as error:
+        if not means_damage(error):
+            raise SkillbackError(
+                f"cannot erase from {path}: {error}.",
+                "Nothing was forgotten. Check its permissions and the free space, or delete it.",
+            ) from error
+        os.unlink(path)
+
+
+def _open(path: str) -> sqlite3.Connection:
+    if not os.access(path, os.W_OK):
+        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+    database = sqlite3.connect(path, timeout=WAIT_SECONDS)
+    try:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        refuse_newer(path, version, _VERSION)
+        # A log would keep erased words, so this file has a rollback journal, which is deleted.
+        database.executescript(
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
+            + ("" if version else _SCHEMA)
+        )
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _is_kept() -> bool:
+    try:
+        return config.load().flag(KEEP)
+    except SkillbackError:
+        return True  # a slip in the config file must not erase what the user asked to keep
