@@ -126,7 +126,7 @@ def test_a_record_moves_pushback_to_the_skill_that_it_names(home):
     home.claude().prompt("ship it").load(deploy).say("Deployed.").prompt(WRONG).save()
     complain(home, "changelog", 1, "--user-text", WRONG)
     assert list(status(home)) == ["changelog"]
-    assert "changelog" in home.run("report").out
+    assert "changelog" in home.run("feedback", "status").out
 
 
 def test_an_agents_retelling_just_afterwards_is_the_same_report(home):

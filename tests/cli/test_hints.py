@@ -77,8 +77,8 @@ def test_pushback_is_explained_for_the_window_of_the_report(home):
     session = home.claude().load(home.skill("lint", "Run `ruff`.")).shell("ruff")
     session.prompt("Now add a page about shipping costs").shell("ls")
     session.prompt("No, that's wrong. I told you not to touch that file").save()
-    assert suggested(home.run()) == ["feedback", "status", "--since", "30d"]
-    assert suggested(home.run("--since", "all")) == ["feedback", "status"]
+    assert suggested(home.run("show", "lint")) == ["feedback", "status", "--since", "30d"]
+    assert suggested(home.run("show", "lint", "--since", "all")) == ["feedback", "status"]
 
 
 def test_a_flag_that_was_given_is_not_suggested(home, backup):

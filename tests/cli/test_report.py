@@ -29,7 +29,7 @@ def test_the_bare_command_gives_the_line_and_the_fix(home, failing):
     result = home.spawn()
     assert result.out.startswith(
         "1 session from Claude Code, last 30 days. 1 skill needs a fix.\n\n"
-        "db-migrate: `db.sh migrate` is not a command        High · Confirmed · 1 session\n"
+        "db-migrate: `db.sh migrate` is not a command      Medium · Confirmed · 1 session\n"
         "  ~/.claude/skills/db-migrate/SKILL.md:6\n"
         "  - Run `./db.sh migrate --all`.\n"
         "  + Run `./db.sh upgrade --all`.\n"
@@ -206,8 +206,8 @@ def test_pushback_after_the_use_is_counted_and_said_to_be_late(home):
         session.prompt(f"Now tidy the {area} module.").say("Tidied.")
     session.prompt("No, that's wrong. Do it again.").say("Sorry.").save()
     assert home.report()["skills"][0]["pushback"] == 1
-    for command in (["report"], ["show", "deploy"]):
-        assert "1 came after the use had ended" in " ".join(home.run(*command).out.split())
+    assert "1 came after the use had ended" in " ".join(home.run("show", "deploy").out.split())
+    assert "ushback" not in home.run().out
 
 
 def test_a_skill_that_is_gone_and_was_used_before_the_window_is_pointed_to(home):

@@ -41,7 +41,7 @@ def test_a_finding_is_open_then_edited_then_fixed_and_reopens(home):
 
     succeed(home, skill)
     assert standing(home) == ("fixed", "healthy", 0)
-    assert "No skill needs a fix" in home.run().out
+    assert "No fault is proven" in home.run().out
 
     fail(home, skill)
     assert standing(home) == ("open", "concerning", 1)
@@ -237,18 +237,8 @@ def test_uses_that_work_settle_an_edited_reference_whatever_its_date(home):
     assert standing(home)[0] == "fixed"
 
 
-def test_pushback_that_an_edit_ended_is_fixed_and_not_put_down_to_chance(home):
-    skill = home.skill("ship", "Push to main.")
-    for _ in range(3):
-        home.claude().load(skill).say("Pushed.").prompt("no, that's wrong").save()
-    home.skill("ship", "Open a pull request.")
-    for _ in range(6):
-        home.claude().load(skill).say("Opened.").prompt("thanks").save()
-    assert standing(home)[0] == "fixed"
-
-
 @pytest.mark.parametrize(
-    ("cure", "expected"), [("TZ=UTC npm test", "TZ="), ("uv run npm test", "uv run npm test")]
+    ("cure", "expected"), [("TZ=UTC npm test", "TZ=UTC npm test"), ("uv run npm test", "uv run")]
 )
 def test_the_eval_of_a_gap_tells_the_cured_call_from_the_failed_one(home, cure, expected):
     skill = home.skill("tests", "Run `npm test`.")

@@ -166,7 +166,7 @@ def test_a_push_that_needs_a_pull_first_is_the_teams_doing(home):
     )
 
 
-def test_the_users_own_rule_is_neither_a_failure_nor_a_lead(home):
+def test_the_users_own_rule_is_no_failure_and_at_most_a_lead(home):
     skill = home.skill("clean", "Run `rm -r build`.")
     for _ in range(4):
         session = home.claude().load(skill)
@@ -174,7 +174,10 @@ def test_the_users_own_rule_is_neither_a_failure_nor_a_lead(home):
             "Bash", {"command": "rm -r build"}, "Hook PreToolUse:Bash denied this tool", error=True
         ).save()
     report = home.report()
-    assert (report["findings"], report["leads"]) == ([], [])
+    assert report["findings"] == []
+    assert [lead["reason"] for lead in report["leads"]] == [
+        "A rule or hook of the user's refused it."
+    ]
     assert {use["failed_calls"] for use in home.uses()} == {0}
 
 

@@ -123,13 +123,6 @@ REWRITES = {
         "make doc",
         "Run `make doc`.",
     ),
-    "a newly required flag": (
-        "Run `acme deploy <service>`.",
-        "acme deploy billing",
-        'Error: required flag(s) "region" not set',
-        "acme deploy billing --region eu-west-1",
-        "Run `acme deploy <service> --region <value>`.",
-    ),
     "a program's other name": (
         "Run `python tools/gen.py --all`.",
         "python tools/gen.py --all",
@@ -318,11 +311,11 @@ def trace(script, last_line):
         ),
         (
             trace("{script}", "ModuleNotFoundError: No module named 'tabulate'"),
-            "the module `tabulate`",
+            "needs `tabulate`",
         ),
-        (trace("{script}", "KeyError: 'ACME_TOKEN'"), "needs `ACME_TOKEN`, which is not set"),
+        (trace("{script}", "KeyError: 'ACME_TOKEN'"), "needs `ACME_TOKEN`, which is missing"),
         ("Error: ACME_TOKEN environment variable is required", "needs `ACME_TOKEN`"),
-        ("{script}: line 4: jq: command not found", "needs `jq`, which is not installed"),
+        ("{script}: line 4: jq: command not found", "needs `jq`, which is missing"),
         (
             "FileNotFoundError: [Errno 2] No such file or directory: '{folder}/assets/t.json'",
             "`assets/t.json`",
@@ -359,15 +352,24 @@ def test_the_step_that_made_a_script_work_is_the_line_to_add(home):
     assert finding["outcome"] == "Solved"
 
 
-def test_a_script_with_an_unknown_error_is_a_lead_until_it_fails_again(home):
+@pytest.mark.parametrize(
+    ("error", "key"), [("sync: error: the manifest is obsolete", "findings"), ("2 behind", "leads")]
+)
+def test_its_own_script_is_blamed_only_if_it_complains(home, error, key):
     skill = home.skill("gen", "Run `bash scripts/sync.sh`.")
-    command = f"bash {skill.parent}/scripts/sync.sh"
-    session = (
-        home.claude().load(skill).shell(command, "sync: manifest v1 is obsolete", exit=3).save()
-    )
-    assert [len(home.report()[key]) for key in ("findings", "leads")] == [0, 1]
-    session.shell(command, "sync: manifest v1 is obsolete", exit=3).save()
-    assert only_finding(home)["confidence"] == "Likely"
+    home.claude().load(skill).shell(f"bash {skill.parent}/scripts/sync.sh", error, exit=3).save()
+    report = home.report()
+    assert len(report[key]) == len(report["findings"] + report["leads"]) == 1
+
+
+def test_a_retry_with_a_value_of_its_own_is_a_hint(home):
+    skill = home.skill("ship", "Run `acme deploy <service>`.")
+    session = home.claude().load(skill)
+    session.shell("acme deploy billing", 'Error: required flag(s) "region" not set', exit=1)
+    session.shell("acme deploy billing --region eu-west-1").save()
+    finding = only_finding(home)
+    assert (finding["fix_kind"], finding["replacement"]) == ("hint", None)
+    assert "`acme deploy <service> --region <value>`" in finding["proposedFix"]
 
 
 def test_in_a_chain_of_scripts_none_is_accused_on_a_guess(home):
@@ -462,13 +464,16 @@ def test_a_call_template_that_lacks_a_required_parameter(home):
         error=True,
     )
     session.call("Agent", given | {"description": "Plan"}).save()
-    assert only_finding(home)["replacement"] == '  name: "pm",\n  description: "<description>",'
+    finding = only_finding(home)
+    assert (finding["summary"], finding["fix_kind"]) == ("`Agent` requires `description`", "hint")
+    assert finding["location"]["text"] == '  name: "pm",'
 
 
 def test_a_pattern_that_zsh_rejects_is_quoted(home):
     skill = home.skill("find", "Run `acme api /orders?state=open`.")
     error = "(eval):1: no matches found: /orders?state=open"
-    home.claude().load(skill).shell("acme api /orders?state=open", error, exit=1).save()
+    session = home.claude().load(skill).shell("acme api /orders?state=open", error, exit=1)
+    session.shell('acme api "/orders?state=open"').save()
     assert only_finding(home)["replacement"] == "Run `acme api '/orders?state=open'`."
 
 

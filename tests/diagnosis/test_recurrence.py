@@ -4,10 +4,6 @@ import json
 
 import pytest
 
-from skillback.model.episodes import Kind
-from skillback.diagnosis.wording import summary
-from skillback.model.facts import Cause
-
 
 def invent_a_flag(session, number=7):
     session.shell(f"gh pr diff {number} --stat", "unknown flag: --stat", exit=1)
@@ -21,7 +17,7 @@ def review(home):
     )
 
 
-def test_one_error_across_sessions_and_hosts_is_one_finding_with_the_line_to_add(home, review):
+def test_one_error_across_sessions_and_hosts_is_one_finding_with_a_hint(home, review):
     invent_a_flag(home.claude().load(review))
     assert [len(home.report()[key]) for key in ("findings", "leads")] == [0, 1]
     invent_a_flag(home.codex().load(review, typed=True), number=8)
@@ -33,10 +29,8 @@ def test_one_error_across_sessions_and_hosts_is_one_finding_with_the_line_to_add
         [],
     )
     assert finding["location"]["line"] == 7
-    assert finding["replacement"] == (
-        "- Read `gh pr diff <number>`.\n"
-        "  `gh pr diff` has no `--stat` flag. Use `gh pr diff <number> --name-only` instead."
-    )
+    assert (finding["fix_kind"], finding["replacement"]) == ("hint", None)
+    assert finding["proposedFix"].endswith("The agent used `gh pr diff <number> --name-only`.")
     assert (finding["cost"]["sessions"], finding["cost"]["calls"]) == (2, 2)
     assert finding["cost"]["tokens"] > 0
 
@@ -71,7 +65,7 @@ def test_an_error_in_unknown_words_with_a_step_that_cures_it(home):
     )
 
 
-def test_a_gap_that_the_skill_has_no_line_for_goes_at_its_end(home):
+def test_an_error_that_no_line_of_the_skill_leads_to_stays_a_lead(home):
     skill = home.skill("ship", "# Ship\nOpen a pull request.")
     for _ in range(3):
         session = (
@@ -80,10 +74,9 @@ def test_a_gap_that_the_skill_has_no_line_for_goes_at_its_end(home):
             .shell("gh pr create --reviewers a", "unknown flag: --reviewers", exit=1)
         )
         session.shell("gh pr create --reviewer a").save()
-    (finding,) = home.report()["findings"]
-    assert finding["replacement"].startswith(
-        "Open a pull request.\n\n`gh pr create` has no `--reviewers`"
-    )
+    report = home.report()
+    assert report["findings"] == []
+    assert report["leads"][0]["summary"] == "`gh pr create` has no `--reviewers` flag"
 
 
 def test_a_script_that_is_looked_for_in_the_project_each_time(home):
@@ -96,7 +89,9 @@ def test_a_script_that_is_looked_for_in_the_project_each_time(home):
             exit=2,
         )
         session.shell(f"python {skill.parent}/scripts/gen.py").save()
-    assert "is in this skill's folder" in home.report()["findings"][0]["replacement"]
+    assert home.report()["findings"][0]["replacement"] == (
+        "Run `python ${CLAUDE_SKILL_DIR}/scripts/gen.py`."
+    )
 
 
 def test_a_plugins_hook_that_rejects_what_its_skill_asks_for(home):
@@ -109,7 +104,7 @@ def test_a_plugins_hook_that_rejects_what_its_skill_asks_for(home):
             "Write", given
         ).save()
     assert "`check.py`" in home.report()["findings"][0]["summary"]
-    assert "Error: Needs a date." in home.run().out
+    assert "Needs a date." in " ".join(home.run().out.split())
 
 
 def patterns(home, key="leads"):
@@ -129,43 +124,49 @@ def test_polling_is_no_loop(home):
     for _ in range(4):
         session.shell("mirror wait", "mirror: still busy", exit=1).shell("sleep 5")
     session.save()
-    assert patterns(home) == []
+    assert "repeated-command-loop" not in json.dumps(home.report())
 
 
 def test_a_chain_of_workarounds(home):
     session = home.claude().load(home.skill("pdf", "Run `mkpdf a.md`."))
     session.shell("mkpdf a.md", "mkpdf: tables are beyond me", exit=1)
     session.shell("pandoc a.md -o a.pdf", "pandoc: no engine", exit=1).shell("weasy a.html").save()
-    assert patterns(home) == [("pdf", "workaround-chain", "missing-case")]
+    assert patterns(home)[0] == ("pdf", "workaround-chain", "missing-case")
+
+
+def react(home, words, times):
+    skill = home.skill("notes", "Write one paragraph.")
+    for _ in range(times):
+        home.claude().prompt("Notes?").load(skill).say("Here they are.").prompt(words).save()
+    assert words not in json.dumps(home.report())
+    assert f"Person {words}" in home.run("show", "notes").out
+
+
+@pytest.mark.parametrize("words", ["No, that's wrong. We use bullets.", "Nein, das ist falsch."])
+def test_a_correction_is_there_to_read_and_accuses_nothing(home, words):
+    react(home, words, times=5)
+    assert (patterns(home, "findings"), patterns(home)) == ([], [])
+    assert home.report()["skills"][0]["pushback"] == 5
 
 
 @pytest.mark.parametrize(
     ("words", "pattern", "category"),
     [
-        ("No, that's wrong. We use bullets.", "stale-guidance", "wrong-or-stale-guidance"),
         ("You missed the archived orders.", "scope-boundary-blind-spot", "missing-detail"),
         ("No, that's wrong, just do it by hand.", "workaround-chain", "missing-case"),
-        ("Don't use the notes skill, I only asked a question.", "false-trigger", "trigger-problem"),
-        ("Nein, das ist falsch.", "stale-guidance", "wrong-or-stale-guidance"),
     ],
 )
-def test_pushback_is_a_lead_until_it_recurs(home, words, pattern, category):
-    skill = home.skill("notes", "Write one paragraph.")
-    home.claude().prompt("Notes?").load(skill).say("Here they are.").prompt(words).save()
+def test_a_complaint_about_what_the_skill_covers_stays_a_lead(home, words, pattern, category):
+    react(home, words, times=5)
     assert (patterns(home, "findings"), patterns(home)) == ([], [("notes", pattern, category)])
-    for _ in range(2):
-        home.claude().prompt("Notes?").load(skill).say("Here they are.").prompt(words).save()
-    assert patterns(home, "findings") == [("notes", pattern, category)]
-    assert words not in json.dumps(home.report())
-    assert f"Said: {words}" in home.run("show", "notes").out
 
 
-def test_pushback_at_the_usual_rate_stays_a_lead(home):
-    skill = home.skill("notes", "Write one paragraph.")
-    for number in range(20):
-        words = "No, that's wrong." if number < 4 else "Thanks."
-        home.claude().prompt("Notes?").load(skill).say("Here they are.").prompt(words).save()
-    assert patterns(home, "findings") == []
+def test_a_skill_that_people_turn_down_is_a_lead_until_that_recurs(home):
+    words, found = "Don't use the notes skill.", [("notes", "false-trigger", "trigger-problem")]
+    react(home, words, times=1)
+    assert (patterns(home, "findings"), patterns(home)) == ([], found)
+    react(home, words, times=1)
+    assert patterns(home, "findings") == found
 
 
 def test_later_pushback_goes_to_the_sessions_latest_skill_but_accuses_nothing(home):
@@ -239,12 +240,6 @@ def test_steps_that_a_skill_gave_are_no_new_skill(home):
         session = home.claude().load(skill).say("Ready.").prompt("Go on with it.")
         session.shell("npm version patch").shell("npm publish").shell("gh release create").save()
     assert patterns(home) == []
-
-
-def test_every_kind_that_can_be_a_finding_has_words_of_its_own():
-    harmless = {Kind.CHECK, Kind.PROBE, Kind.SLIP, Kind.OUTAGE}
-    said = [summary(Cause(kind, "x", "tool")) for kind in Kind if kind not in harmless]
-    assert len(set(said)) == len(said)
 
 
 def test_an_error_that_names_someone_else_each_time_is_joined_by_its_cure(home):

@@ -87,7 +87,7 @@ def test_a_path_that_is_no_text_comes_back_from_the_index_as_it_was(home):
     (finding,) = home.report("--home", backup)["findings"]
     assert reads == [1, 0] and finding["location"]["line"] == 6
     assert finding["location"]["file"].startswith(str(backup))
-    assert "Error: error: unknown flag" in home.run("show", "export", "--home", backup).out
+    assert "Error  error: unknown flag" in home.run("show", "export", "--home", backup).out
 
 
 def test_a_terminal_gets_its_own_encoding():

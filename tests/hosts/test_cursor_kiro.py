@@ -105,7 +105,11 @@ def test_cursors_failure_event_and_a_fix_whose_value_is_not_known(home):
     send("postToolUseFailure", STALE, error_message="error: unknown option '--env'")
     send("postToolUse", "./scripts/db.sh migrate --stage acme")
     assert uses(home) == [("cursor", "chat-1", "read", 1, 0, False, True)]
-    assert "--stage" in finding(home)[1] and "_" not in finding(home)[1]
+    (found,) = home.report()["findings"]
+    assert found["replacement"] is None
+    assert found["proposedFix"].endswith(
+        "The agent used `./scripts/db.sh migrate --stage <value>`."
+    )
 
 
 def test_cursors_transcript_and_journal_complete_each_other_and_outlast_it(home):

@@ -143,7 +143,8 @@ def test_every_format_of_the_index_opens_whole(home, sample):
     assert (finding["id"], finding["status"]) == ("238b9c94", "dismissed")
     assert finding["replacement"] == "Run `./db.sh upgrade`."
     assert [(s["name"], s["uses"], s["pushback"]) for s in result.json["skills"]] == [("db", 1, 1)]
-    assert result.err == ""
+    assert ("now keeps" in result.err) == (sample.name == "index-1.sql")
+    assert home.run("report", "--since", "all").err == ""
 
 
 def test_the_index_is_private_and_holds_no_content(home):
@@ -163,7 +164,7 @@ def test_the_index_is_private_and_holds_no_content(home):
     assert home.report()["findings"]
     for file in home.state.iterdir():
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
-        assert b"Mark" not in file.read_bytes()
+        assert (b"Mark" in file.read_bytes()) == (file.name == "evidence.db")
         assert secret.encode() not in file.read_bytes()
 
 

@@ -17,7 +17,7 @@ def recommend(home, finding, *flags):
 def test_from_a_finding_to_a_score_in_show(home, fleet, finding):
     assert not fleet.ledger.exists()
     assert recommend(home, finding).out == "proposal_id=P-001\n"
-    for text in ("**Subject:** lint", "**Severity:** high", "to `lintctl run`.", finding):
+    for text in ("**Subject:** lint", "**Severity:** medium", "to `lintctl run`.", finding):
         assert text in fleet.text
     assert home.run("show", "lint", "--json").json["ledger"] is None
 
@@ -50,7 +50,7 @@ def test_a_finding_is_proposed_once_unless_it_was_rejected(home, fleet, finding)
 
 def test_only_a_finding_that_stands_is_proposed(home, fleet, finding):
     session = home.claude().prompt("write").load(home.skill("notes")).say("Done.")
-    session.prompt("No, that's wrong. Undo it.").save()
+    session.prompt("No, that's wrong. You missed a file.").save()
     lead = home.report()["leads"][0]["id"]
     home.run("dismiss", finding)
     for wanted, why in ((lead, "unproven"), (finding, "dismissed"), ("zzzz", "no one finding")):

@@ -14,7 +14,6 @@ import stat
 import pytest
 from mcp import Client
 
-from skillback.model.episodes import HARMLESS, Kind
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import diagnose
@@ -23,6 +22,7 @@ from skillback.hooks.run import handle
 from skillback.hosts.claude_code.writer import ClaudeCodeWriter
 from skillback.hosts.codex.writer import CodexWriter
 from skillback.mcp.server import server
+from skillback.model.episodes import ABOUT_TRIGGERS, Kind
 from skillback.privacy import scrub
 from support import learning, lessons, plugin
 from support.payloads import cursor
@@ -47,7 +47,7 @@ from docs import open_book
 ```
 Finish with `gh pr diff`."""
 # Not staged here. These keep a skill's or a hook's name at most, and no word of a call or a prompt.
-UNSTAGED = {Kind.PLUGIN_HOOK, Kind.FALSE_TRIGGER, Kind.UNCLEAR_ROUTING, Kind.TRIGGER_MISS}
+UNSTAGED = {Kind.REFUSAL, Kind.FOLDER, *ABOUT_TRIGGERS, Kind.PROCEDURE}
 
 
 def stories(file, value):
@@ -82,6 +82,8 @@ def stories(file, value):
         (f"mysql {value}", "ERROR zqoutput cannot go on", f"zqname start {value}", f"mysql {value}"),
         ("searchctl --zqflag4711", "error: unknown option --zqflag4711", f"searchctl -- {value}"),
         (f"python3 -c 'from docs import open_book' {value}", "ImportError: cannot import name 'open_book' from 'docs' (/zqoutput/docs.py)", f"python3 -c 'from docs import zqname' {value}"),
+        (f"make test {value}", "2 failed, zqoutput", f"docker compose up -d {value}", f"make test {value}"),
+        (f"packctl seal {value}", "zqoutput timed out"),
         ("git log master..HEAD", "fatal: ambiguous argument 'master..HEAD': unknown revision", "git log zqname..HEAD"),
     ]  # fmt: skip
 
@@ -105,7 +107,11 @@ SENDINGS = [
     ["reflect own --send --repo my/own"],
     ["triage --backfill", "--select", "1,2"],
 ]
-REACTIONS = ("No, that's wrong, use", "No, you missed", "No, that's wrong. Do it by hand for")
+REACTIONS = (
+    "No, that's wrong, use",
+    "No, that's wrong. You missed",
+    "No, that's wrong. Do it by hand for",
+)
 
 
 def play(home, file, writer, number, value):
@@ -178,8 +184,8 @@ def planted(home, monkeypatch):
 
 def test_what_is_stored_and_what_leaves(home, planted, github):
     found = diagnose(Scope(Home(), parse_window()), print)
-    signals = [row for each in (*found.findings, *found.leads) for _, row in each.basis.signals]
-    assert {row.cause.kind for row in signals} | {Kind.PROCEDURE} >= set(Kind) - HARMLESS - UNSTAGED
+    episodes = [each for of_skill in found.history.episodes.values() for each in of_skill]
+    assert {each.row.seen.kind for each in episodes} == set(Kind) - UNSTAGED
     assert any(lead.basis.cause.kind == Kind.PROCEDURE for lead in found.leads)
     assert len({use.host for use in found.uses if use.blamed}) == 5
     assert places_in(home.run("report", "--json").out).keys() >= {"session", "name", "host"}
@@ -197,6 +203,8 @@ def test_what_is_stored_and_what_leaves(home, planted, github):
     shown |= {"github": repr(github.requests), "project": text_of(home.project)}
     assert {name: leaks for name, text in shown.items() if (leaks := places_in(text))} == {}
 
+    words = (home.state / "evidence.db").rename(home.path / "evidence.db")
+    assert places_in(words.read_bytes().decode("latin-1")).keys() >= set(PRIVATE) - {"inline"}
     stored = text_of(home.state, home.path / ".agents")
     assert {place: near for place, near in places_in(stored).items() if place in PRIVATE} == {}
     assert learning.fake_token() not in stored
@@ -246,4 +254,4 @@ def test_other_output_beside_a_read_skill_is_not_kept_as_its_text(home, command,
     if is_gone:
         file.unlink()
     assert home.run("scan").code == 0
-    assert "output" not in places_in(text_of(home.state))
+    assert "output" not in places_in((home.state / "index.db").read_bytes().decode("latin-1"))

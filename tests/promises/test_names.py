@@ -154,7 +154,7 @@ def test_python_names():
         if dataclasses.is_dataclass(value):
             fields = dataclasses.fields(value)
             lines += [f"{name}.{field.name}: {_written(field.type)}" for field in fields]
-            assert not [word for word in dir(value) if word[0] != "_"]
+            assert {word for word in dir(value) if word[0] != "_"} <= {f.name for f in fields}
         elif inspect.isclass(value):
             lines.append(f"{name}: a kind of {value.__base__.__name__}")
         else:

@@ -107,7 +107,7 @@ def test_the_artifact_has_schema_2_and_replaces_no_file(home, file):
         "# Field feedback for `quality:lint-fix`",
         "## Summary",
         "## Findings",
-        "### 1 `lint.py` has no `--fix-all` flag  ·  High / Confirmed / Worked-around",
+        "### 1 `lint.py` has no `--fix-all` flag  ·  Medium / Confirmed / Worked-around",
         "## Privacy",
         "## Routing",
     ]

@@ -5,20 +5,19 @@ import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillback.model.episodes import Kind
 from skillback.common.clock import parse_window
 from skillback.common.home import Home
 from skillback.diagnosis.diagnose import diagnose
 from skillback.diagnosis.scope import Scope
 from skillback.diagnosis.strict.published import published_text
 from skillback.diagnosis.strict.rebuild import strict, withheld
-from skillback.model.facts import Cause, Line
-from skillback.model.findings import Location
+from skillback.model.episodes import Kind, Line
+from skillback.model.findings import Cause, Location
 
 LINE = "Run `ordertool export --format csv`."
 
 
-def broken(home, body=LINE, worked="ordertool export --output parquet"):
+def broken(home, body=LINE, worked="ordertool export --output sarif"):
     file = home.skill("export", body, description="Exports the orders.")
     session = home.claude().prompt("export them").load(file)
     session.shell("ordertool export --format csv", "error: unknown flag: --format", exit=2)
@@ -50,8 +49,8 @@ def test_the_author_gets_their_line_and_a_new_word_only_once_it_is_accepted(home
     found = strict(finding, text)
     assert found.location == Location("SKILL.md", 6, LINE)
     assert found.replacement == "Run `ordertool export --output <new-value>`."
-    assert withheld(finding, text) == {"parquet": "<new-value>"}
-    accepted = strict(finding, text, accepted=["parquet"])
+    assert withheld(finding, text) == {"sarif": "<new-value>"}
+    accepted = strict(finding, text, accepted=["sarif"])
     assert accepted.replacement == finding.replacement
 
 

@@ -12,7 +12,7 @@ from skillback.features.setup import install
 from skillback.hosts.registry import PACKAGES
 from skillback.model.hook_event import PROMPT
 from support.payloads import queued
-from support.terminal import answer
+from support.terminal import answer, converse
 
 EVERY_HOST = [word for host in PACKAGES for word in ("--host", host)]
 THEIRS = {"hooks": [{"type": "command", "command": "notify && skillback hook claude-code Stop"}]}
@@ -159,7 +159,7 @@ def test_nothing_is_written_without_consent(home):
     assert declined.code == 1
     assert declined.out.index("What will be recorded") < declined.out.index("[y/N]")
     assert tree(home.path.parent) == before
-    assert answer(home, ["install"], "[y/N]", "y\n").code == 0
+    assert converse(home, ["install"], [("[y/N]", "y\n"), ("transcript? [y/N]", "\n")]).code == 0
     assert tree(home.path.parent) != before
 
 

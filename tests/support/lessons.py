@@ -21,10 +21,10 @@ def stale_flag(home, skill="deploy", session=None):
 
 
 def corrected(home):
-    """A queued session in which a person objects once: a lead."""
+    """A queued session in which a person says what was left undone: a lead."""
     file = home.skill("notes", "Write the release notes in plain words.")
     session = home.claude().prompt("write the notes").load(file).say("Here they are.")
-    return enqueue(session.prompt("No, that's wrong. Do it again.").say("Sorry.").save())
+    return enqueue(session.prompt("No, that's wrong. You missed a fix.").say("Sorry.").save())
 
 
 def smooth(home):

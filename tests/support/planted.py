@@ -30,7 +30,7 @@ def plant(home):
         session.say(f"Deployed {m}.").save()
         private.append(session.id)
     session = home.claude(cwd=home.path / f"{m}-shop").prompt(f"deploy {m}").load(file)
-    session.say("Done.").prompt(f"No, that's wrong. I told you to use {m}!").say("Sorry.").save()
+    session.say("Done.").prompt(f"No, that's wrong. You forgot to use {m}!").say("Sorry.").save()
     return [*private, session.id]
 
 

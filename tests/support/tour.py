@@ -127,7 +127,7 @@ def _stumble(session, file, odd):
     session.shell("npm run ship --quick", f"ok {odd}")
     crash = f'Traceback (most recent call last):\n  File "{file.parent}/x.py"\nKeyError: {odd}'
     session.shell(f"scripts/check.sh {json.dumps(odd, ensure_ascii=False)}", crash, exit=1)
-    session.say(f"Done {odd}").prompt(f"No, that's wrong. Do it again {odd}").say("Sorry.")
+    session.say(f"Done {odd}").prompt(f"No, that's wrong. You missed {odd}").say("Sorry.")
 
 
 def _lines(records):

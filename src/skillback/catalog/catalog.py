@@ -87,6 +87,13 @@ class Catalog:
                     return skill
         return Skill(key=f"name:{name}", name=name)
 
+    def called(self, host: Host, word: str, recorded_cwd: str) -> Skill:
+        """As `named`, but for a person, who may leave out a plugin's prefix."""
+        roots = self._roots(host, [self.home.locate(recorded_cwd)])
+        prefixes = dict.fromkeys(["", *(root.prefix for _, root in roots)])
+        found = (self.named(host, prefix + word, recorded_cwd) for prefix in prefixes)
+        return next((skill for skill in found if skill.file), Skill(key=f"name:{word}", name=word))
+
     def command_in(self, host: Host, prompt: str, recorded_cwd: str) -> Skill | None:
         """The command file behind a prompt, for a host that records no load of one."""
         for _, root in self._roots(host, [self.home.locate(recorded_cwd)]):

@@ -12,7 +12,6 @@ from skillback.cli.output import Span, Styled, cells, hint, paragraph, say, scre
 from skillback.common.clock import local_day
 from skillback.common.text import count, listing, one_line, shorten
 from skillback.diagnosis.fixes import diff_lines
-from skillback.model.episodes import SAID
 
 if TYPE_CHECKING:
     from skillback.diagnosis.diagnose import Diagnosis
@@ -96,12 +95,12 @@ def print_finding(
 
 def episode_line(finding: Finding, quote: Quoted, scope: Scope) -> str:
     when, words = day(quote.at, scope.window.now), _brief(quote.quote, 140)
-    if finding.basis.cause.kind in SAID:
+    if finding.was_said:
         return f"Said, {when}: {words}"
     return f"Seen {when}: {_brief(_failing_part(finding, quote), 70)} → {words}"
 
 
-def episode_rows(finding: Finding, quote: Quoted) -> list[tuple[str, str]]:
+def episode_rows(quote: Quoted, *, was_said: bool) -> list[tuple[str, str]]:
     """What was said and done, in the order in which it happened."""
     rows = [
         ("Ran", quote.call),
@@ -109,25 +108,25 @@ def episode_rows(finding: Finding, quote: Quoted) -> list[tuple[str, str]]:
         ("Agent", quote.said),
         ("Then", quote.then),
     ]
-    if finding.basis.cause.kind in SAID:
+    if was_said:
         rows = [("Ran", quote.call), ("Agent", quote.said), ("Person", quote.error)]
     return [(label, _brief(text, _MAX_LINE)) for label, text in rows if text]
 
 
+def print_episode(quote: Quoted, scope: Scope, *, was_said: bool) -> None:
+    when = day(quote.at, scope.window.now)
+    say("  ", Styled(f"{when}, session {one_line(quote.session[:8])}", "cyan"))
+    for label, text in episode_rows(quote, was_said=was_said):
+        paragraph(text, f"    {label:7}", hang=" " * 11)
+
+
 def print_episodes(finding: Finding, quotes: list[Quoted], scope: Scope) -> None:
-    for quote in (quote for quote in quotes if quote.call or quote.error or quote.said):
-        say(
-            "  ",
-            Styled(
-                f"{day(quote.at, scope.window.now)}, session {one_line(quote.session[:8])}", "cyan"
-            ),
-        )
-        for label, text in episode_rows(finding, quote):
-            paragraph(text, f"    {label:7}", hang=" " * 11)
-    if wordless := [quote for quote in quotes if not (quote.call or quote.error or quote.said)]:
-        days = listing(list(dict.fromkeys(day(quote.at, scope.window.now) for quote in wordless)))
+    wordless = [quote for quote in quotes if not (quote.call or quote.error or quote.said)]
+    for quote in (quote for quote in quotes if quote not in wordless):
+        print_episode(quote, scope, was_said=finding.was_said)
+    if days := list(dict.fromkeys(day(quote.at, scope.window.now) for quote in wordless)):
         why = "gone with their transcripts, or another host's"
-        paragraph(f"Seen {days}. The words are {why}.", "  ", "dim")
+        paragraph(f"Seen {listing(days)}. The words are {why}.", "  ", "dim")
     if more := len(finding.basis.episodes) - len(quotes):
         hint(f"  … and {count(more, 'more episode')}")
 

@@ -40,7 +40,7 @@ def command(
     if as_json:
         fields = report(diagnosis).to_json(scope if quotes else None)
         if unused:
-            fields["skills"] = [skill for skill in fields["skills"] if skill["state"] == "dormant"]
+            fields["skills"] = [each.to_json() for each in diagnosis.skills if each.is_unused]
         print_json(fields)
     elif not (diagnosis.history.sessions or diagnosis.findings):
         report_terminal.print_no_sessions(diagnosis)

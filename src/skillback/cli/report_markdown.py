@@ -36,7 +36,7 @@ def print_report(diagnosis: Diagnosis, *, quotes: bool) -> None:
         if finding.replacement is None:
             blocks.append(f"**Hint:** {markdown_sentence(finding.proposed_fix)}")
         for quote in best_quotes(diagnosis.scope, finding) if quotes else ():
-            if said := episode_rows(finding, quote):
+            if said := episode_rows(quote, was_said=finding.was_said):
                 when = day(quote.at, diagnosis.scope.window.now)
                 items = (f"  - {label}: {markdown_code(text)}" for label, text in said)
                 blocks.append(

@@ -80,7 +80,7 @@ def skill_rows(diagnosis: Diagnosis) -> list[list[str]]:
 
 
 def _listed(diagnosis: Diagnosis) -> list[SkillHealth]:
-    return [health for health in diagnosis.skills if health.state != "dormant"]
+    return [health for health in diagnosis.skills if not health.is_unused]
 
 
 def closing_notes(diagnosis: Diagnosis) -> list[str]:

@@ -13,6 +13,7 @@ from skillback.cli.findings import (
     day,
     late_pushback,
     print_diff,
+    print_episode,
     print_episodes,
     print_eval,
     print_finding,
@@ -26,6 +27,7 @@ from skillback.common.shell_words import skill_command
 from skillback.common.text import count, listing, one_line, shorten
 
 if TYPE_CHECKING:
+    from skillback.diagnosis.diagnose import Diagnosis
     from skillback.diagnosis.scope import Scope
     from skillback.features.report.details import SkillDetails
     from skillback.model.findings import Finding
@@ -76,6 +78,7 @@ def command(skill: str, scope: Scope, as_json: bool, quotes: bool, as_patch: boo
         if rest := found.leads[_LEADS_SHOWN:]:
             say()
             hint(f"… and {count(len(rest), 'weaker lead')}; --json has them all.")
+        _print_corrections(diagnosis, found)
         _print_versions(found, scope)
         _print_next_steps(found)
 
@@ -154,6 +157,16 @@ def _print_in_full(finding: Finding, scope: Scope) -> None:
     )
     last = day(finding.last_seen, scope.window.now)
     paragraph(f"id {finding.id} · {finding.pattern} · {lost}last seen {last}", "  ", "dim")
+
+
+def _print_corrections(diagnosis: Diagnosis, found: SkillDetails) -> None:
+    from skillback.diagnosis.quotes import corrections
+
+    if quotes := corrections(diagnosis, found.skill.skill, _EPISODES):
+        say()
+        say(Styled("Corrections during its uses, which may be about other things", "bold"))
+        for quote in quotes:
+            print_episode(quote, diagnosis.scope, was_said=True)
 
 
 def _print_versions(found: SkillDetails, scope: Scope) -> None:

@@ -102,7 +102,10 @@ class Case:
 
     @property
     def retry(self) -> Retry | None:
-        return next(filter(says_how, self.retries), next(iter(self.retries), None))
+        """The usual one. Steps between that were another each time made no difference."""
+        usual = next(filter(says_how, self.retries), next(iter(self.retries), None))
+        setups = [votes for retry, votes in self.retries.items() if retry.setup]
+        return Retry() if usual and usual.setup and len(setups) > 2 * max(setups) else usual
 
     @property
     def agreeing(self) -> int:

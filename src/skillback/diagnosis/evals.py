@@ -26,6 +26,7 @@ _EXPECTED_WORD: dict[str, str] = {
     Condition.REPOSITORY: "repository",
     Condition.LOGIN: "log in",
 }
+_LACKS = ["command not found", "No module named", "Cannot find module"]
 # Where the call stays as it is, only its output tells the two apart.
 _ERROR_TEXT: dict[str, str] = {
     Condition.TRACKED: "are ignored by one of your .gitignore files",
@@ -39,7 +40,7 @@ _ERROR_TEXT: dict[str, str] = {
     Kind.SYNTAX: "syntax error",
     Kind.ARGUMENT: "usage:",
     Kind.LOAD: "failed for pattern",
-    Kind.DEPENDENCY: "not found",
+    Kind.CRASH: "error",
 }
 
 
@@ -128,8 +129,8 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         if cause.subject in _EXPECTED_WORD:
             return [_EXPECTED_WORD[cause.subject]], []
         return [program], [_ERROR_TEXT.get(cause.subject, "Exit code")]
-    if cause.kind is Kind.ARGUMENT and cause.subject:
-        return [cause.subject], []
+    if cause.kind in (Kind.ARGUMENT, Kind.DEPENDENCY) and cause.subject:
+        return [cause.subject], _LACKS if cause.kind is Kind.DEPENDENCY else []
     if cause.subject and cause.kind in (Kind.WORD, Kind.NAME, Kind.CRASH):
         wrong = f"{cause.shape} {cause.subject}" if cause.is_subcommand else cause.subject
         wanted = skill if wrong in program else program

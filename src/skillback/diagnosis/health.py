@@ -10,10 +10,10 @@ from skillback.common.home import slashed
 from skillback.common.text import count
 from skillback.diagnosis.history import History
 from skillback.model.episodes import Kind
-from skillback.model.findings import NEW_SKILL, Finding, SkillHealth, State
+from skillback.model.findings import NEW_SKILL, UNUSED, Finding, SkillHealth, State
 from skillback.model.skills import Skill
 
-NEEDS_A_FIX, NO_ERRORS, UNUSED = "needs a fix", "no errors seen", "unused"
+_NEEDS_A_FIX = "needs a fix"
 _ENOUGH_USES = 3
 
 
@@ -36,11 +36,11 @@ def skills_health(
     def health(skill: Skill) -> SkillHealth:
         uses, last_used = history.uses_of(skill), history.last_used.get(skill.key)
         seen = _seen(skill, of_skill[skill.key], history)
-        state: State = "concerning" if seen == NEEDS_A_FIX else "healthy"
+        state: State = "healthy" if uses else "dormant"
         return SkillHealth(
             name=skill.name,
             uses=len(uses),
-            state="dormant" if seen == UNUSED else state,
+            state="concerning" if seen == _NEEDS_A_FIX else state,
             last_used=None if last_used is None else instant(last_used),
             blamed=sum(use.blamed for use in uses),
             pushback=pushback[skill.key],
@@ -59,7 +59,7 @@ def _seen(skill: Skill, findings: list[Finding], history: History) -> str:
     proven = {finding.status for finding in findings if not finding.is_lead}
     leads = sum(finding.is_lead and finding.status == "open" for finding in findings)
     if "open" in proven:
-        return NEEDS_A_FIX
+        return _NEEDS_A_FIX
     if not uses:
         episodes = history.episodes.get(skill.key, ())
         return "did not load" if any(e.row.seen.kind is Kind.LOAD for e in episodes) else UNUSED
@@ -75,7 +75,7 @@ def _seen(skill: Skill, findings: list[Finding], history: History) -> str:
         return "fixed"
     if len(uses) < _ENOUGH_USES:
         return "too few uses"
-    return "no fault seen" if any(use.failed_calls for use in uses) else NO_ERRORS
+    return "no fault seen" if any(use.failed_calls for use in uses) else "no errors seen"
 
 
 def _labels(skills: list[Skill], history: History) -> dict[str, str]:

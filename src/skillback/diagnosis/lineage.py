@@ -33,6 +33,7 @@ class _Copy:
 
     skill: Skill
     last_used: float = float("-inf")
+    names: dict[str, None] = field(default_factory=dict)
     versions: dict[str, None] = field(default_factory=dict)
 
 
@@ -50,7 +51,7 @@ class Lineage:
             places[key] = place = skill.key, row.project if is_local else ""
             copy = copies.setdefault(place, _Copy(skill))
             copy.skill, copy.last_used = copy_in_use(copy.skill, skill), row.at
-            copy.skill.name = row.name
+            copy.skill.name, copy.names[row.name] = row.name, None
             copy.versions.update(dict.fromkeys([row.version] if row.version else []))
         for copy in sorted(copies.values(), key=lambda copy: not self._texts(copy)):
             self._join(copy)
@@ -60,6 +61,8 @@ class Lineage:
         key_of: dict[_Copy, str] = {}
         for family in (family for families in self._families.values() for family in families):
             skill = max(family, key=lambda c: (c.skill.text is not None, c.last_used)).skill
+            # One host gives a plugin's name with the skill's, and another does not.
+            skill.name = next((n for copy in family for n in copy.names if ":" in n), skill.name)
             if skill.key in self.skills:
                 skill = replace(skill, key=f"{skill.key}#{next(iter(family[0].versions), '')}")
             self.skills[skill.key] = skill

@@ -10,10 +10,13 @@ from typing import Any
 from msgspec import Struct
 
 from skillback.common.clock import instant, rfc3339
+from skillback.diagnosis.diagnose import Diagnosis
 from skillback.diagnosis.scope import Scope
 from skillback.hosts.registry import all_hosts
 from skillback.index.evidence import read_words
+from skillback.model.episodes import Kind
 from skillback.model.findings import Episode, Finding
+from skillback.model.skills import Skill
 
 MOST_EPISODES = 5
 
@@ -66,6 +69,15 @@ def best_quotes(
     ordered = dict.fromkeys([*(each for each in newest if each in firsts), *newest])
     quotes = quoted(scope, list(ordered)[: 10 * most], hosts)
     return sorted(quotes, key=lambda quote: quote.error is None)[:most]
+
+
+def corrections(diagnosis: Diagnosis, skill: Skill, most: int) -> list[Quoted]:
+    """The latest pushback that came while the skill was in use, where its words are left."""
+    episodes = reversed(diagnosis.history.episodes.get(skill.key, []))
+    direct = [
+        e for e in episodes if e.row.seen.kind is Kind.PUSHBACK and e.row.seen.distance is not None
+    ]
+    return [quote for quote in quoted(diagnosis.scope, direct[: 10 * most]) if quote.error][:most]
 
 
 def findings_json(findings: Iterable[Finding], quoting: Scope | None) -> list[dict[str, Any]]:

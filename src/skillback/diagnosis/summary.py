@@ -31,7 +31,7 @@ def context_tokens(health: SkillHealth) -> int:
 
 
 def unused(diagnosis: Diagnosis) -> Unused:
-    skills = [health for health in diagnosis.skills if health.state == "dormant"]
+    skills = [health for health in diagnosis.skills if health.is_unused]
     skills.sort(key=lambda health: -context_tokens(health))
     # A session lists one host's user and plugin skills, and one project's.
     tokens: Counter[tuple[str, str]] = Counter()

@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from skillback.diagnosis.cases import Case, says_how, sessions
 from skillback.evidence.matching import has_placeholder
 from skillback.model.episodes import SAID, Condition, Excuse, Kind, Retry, Tie
@@ -54,10 +56,12 @@ def _was_told_again(case: Case) -> bool:
 def _has_one_cure(case: Case) -> bool:
     retry = case.retry
     is_exact = case.tie >= Tie.LINE and not case.excuse and not case.seen.is_guess
-    # A check passes with any flag that makes it overlook what it found.
-    is_evasion = retry and retry.new.startswith(retry.old) and not retry.setup
+    if case.kind not in (Kind.CHECK, Kind.ROUTINE) and _speaks_for_itself(case):
+        return False  # a later row says more
+    # A report can be put off by any flag that makes it overlook what it found.
     is_a_report = case.kind in (Kind.CHECK, Kind.ROUTINE) or case.seen.is_quiet
-    return is_exact and case.agreeing >= 3 and not (is_a_report and is_evasion)
+    is_prepared = retry and (retry.setup or (retry.old and retry.new.endswith(retry.old)))
+    return is_exact and case.agreeing >= 3 and bool(is_prepared or not is_a_report)
 
 
 def _is_commoner_elsewhere(case: Case) -> bool:
@@ -67,6 +71,15 @@ def _is_commoner_elsewhere(case: Case) -> bool:
     return is_about_the_machine and case.elsewhere >= _FAR_COMMONER * case.sessions()
 
 
+def _passed_by_itself(case: Case) -> bool:
+    """The very same call then worked, and no step between could have supplied what it lacked."""
+    retry, seen = case.retry, case.seen
+    if retry is None or replace(retry, setup="") != Retry():
+        return False
+    is_of_its_form = seen.kind in (Kind.WORD, Kind.ARGUMENT, Kind.SYNTAX)
+    return not retry.setup or (is_of_its_form and "install" not in retry.setup)
+
+
 def _speaks_for_itself(case: Case) -> bool:
     """The error says that the call itself is wrong, and the call is the skill's own."""
     seen, kind, is_own = case.seen, case.kind, case.tie is Tie.SCRIPT
@@ -74,19 +87,21 @@ def _speaks_for_itself(case: Case) -> bool:
         return False
     if kind is Kind.REFUSAL:
         return seen.subject == HOST
-    if case.retry == Retry():
+    if _passed_by_itself(case):
         return False
     if case.clean_as_it_was >= len(case.uses):
         return False
     if kind is Kind.FILE:
-        is_renamed = bool(case.retry and case.retry.new and not case.retry.in_own_folder)
-        return bool(seen.subject) and (is_own or is_renamed)
+        # A relative path is right or wrong by the folder that the agent takes it from.
+        is_fixed = seen.subject.startswith(("/", "~", "$"))
+        is_moved = case.retry and (is_fixed if case.retry.in_own_folder else case.retry.new)
+        return bool(seen.subject and (is_own or is_moved))
     if kind is Kind.DEPENDENCY:
         return is_own or seen.subject in seen.anchor.text or seen.subject.isupper()
     if kind is Kind.CONDITION:
         return is_own or seen.subject in (Condition.TERMINAL, Condition.PACKAGE_MANAGER)
     if kind is Kind.OTHER:
-        return is_own and not seen.is_quiet and case.retry is None
+        return is_own and not (seen.is_quiet or seen.names_a_value or case.retry)
     if kind is Kind.ADDRESS:
         return bool(seen.subject) and not has_placeholder(seen.subject)
     is_wrong = kind in (Kind.WORD, Kind.ARGUMENT, Kind.SYNTAX, Kind.PERMISSION, Kind.NAME)
@@ -97,15 +112,17 @@ def _is_about_a_value(case: Case) -> bool:
     """What the agent filled in was wrong, and would be under any wording."""
     is_unnamed = case.kind in (Kind.FILE, Kind.ADDRESS, Kind.WORD) and not case.seen.subject
     changed_values = case.kind is Kind.OTHER and case.retry == Retry(is_other=True)
-    return is_unnamed or (changed_values and case.tie >= Tie.LINE)
+    return is_unnamed or case.seen.names_a_value or (changed_values and case.tie >= Tie.LINE)
 
 
 def _keeps_failing_as_written(case: Case) -> bool:
     is_clear = case.tie is Tie.SCRIPT or case.kind not in (Kind.OTHER, Kind.ADDRESS)
     needed = 2 if is_clear and not case.seen.is_guess else 3
-    if case.kind is Kind.OTHER and (case.seen.is_quiet or case.retry == Retry()):
-        return False
-    return case.sessions(Tie.LINE) >= needed and 4 * len(case.uses) >= case.clean_as_it_was
+    return (
+        not case.seen.is_quiet
+        and case.sessions(Tie.LINE) >= needed
+        and 4 * len(case.uses) >= case.clean_as_it_was
+    )
 
 
 def _keeps_misleading(case: Case) -> bool:
@@ -117,7 +134,7 @@ def _keeps_misleading(case: Case) -> bool:
     is_plain = case.kind in (Kind.WORD, Kind.ARGUMENT, Kind.DEPENDENCY, Kind.FILE, Kind.PERMISSION)
     if is_plain and case.sessions(Tie.ADDED) >= 2 and case.agreeing >= 2:
         return 10 * hit >= exposed or hit >= 5
-    is_vague = case.seen.is_quiet or case.kind in (Kind.SYNTAX, Kind.CRASH)
+    is_vague = case.seen.is_quiet or case.kind in (Kind.SYNTAX, Kind.CRASH, Kind.FILE)
     return not is_vague and hit >= 3 and 10 * hit >= exposed and 3 * case.elsewhere <= hit
 
 
@@ -186,6 +203,11 @@ _TABLE = (
     ),
     Row(
         _speaks_for_itself, CONFIRMED, "The skill's line ran as written, and the error rejects it."
+    ),
+    Row(
+        lambda case: case.kind is Kind.OTHER and case.tie >= Tie.ADDED and _passed_by_itself(case),
+        LEAD,
+        "The same call then worked, so the cause may have passed by itself.",
     ),
     Row(_is_about_a_value, LEAD, "The error may be about a value that the agent chose."),
     Row(

@@ -43,7 +43,7 @@ _WORDS: dict[tuple[Kind, str], Words] = {
     (Kind.ARGUMENT, "bare"): Words(STALE, "{call} rejects its arguments", "Give {call} in full, with every argument that it requires."),
     (Kind.SYNTAX, ""): Words(WRONG, "zsh rejects the pattern {subject}, which matches no file", "Put {subject} in quotes, or list the files with `find `."),
     (Kind.SYNTAX, "bare"): Words(WRONG, "the {call} snippet does not parse", "Correct the snippet's syntax or quoting."),
-    (Kind.DEPENDENCY, ""): Words(BROKEN, "it needs {subject}, which is not there", "Say that {subject} is required and how to get it, or do without it."),
+    (Kind.DEPENDENCY, ""): Words(BROKEN, "it needs {subject}, which is missing", "Say that {subject} is required and how to get it, or do without it."),
     (Kind.FILE, ""): Words(BROKEN, "{subject} does not exist", "Correct the path of {subject}, or say what to do without it."),
     (Kind.FILE, "bare"): Words(BROKEN, "{call} looks for a file that does not exist", "Say where the file is, or which step creates it."),
     (Kind.FILE, "own folder"): Words(UNSTATED, "{subject} is looked for outside the skill", "Give {subject} by its full path, from the skill's own folder."),

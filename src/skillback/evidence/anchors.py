@@ -20,6 +20,7 @@ from skillback.model.events import Tool
 
 _LONGEST_TEXT = 2000
 _SHORTEST_LINE = 12
+_SURELY_THERE = 3  # folders that a missed path shares with the skill's
 _IMPORTS = re.compile(r"\b(?:import|require)\b")
 # Every skill about code names these, so their name alone ties nothing.
 _EVERYDAY = frozenset(
@@ -98,7 +99,7 @@ def _words_shared(found: Tether, words: set[str]) -> tuple[int, int]:
 
 def path_tether(use: Loaded, path: str, cwd: str) -> Tether | None:
     """Where the skill gives this path. A bare file name is only named, unless it is the skill's."""
-    full, inside = resolve(path, cwd), use.inside(path, cwd)
+    full, inside = resolve(path, cwd), use.inside(path, cwd, _SURELY_THERE)
     found = []
     for text in use.texts:
         for offset, told in text.paths(base_name(full)):
@@ -138,6 +139,8 @@ def _of_command(step: Step, error: Error, use: Loaded, command: Command) -> Iter
     found = matches(use.texts, command)
     path = command.words[command.head].text
     script = use.inside(path, _cwd_of(step, command)) if command.is_script else ""
+    if error.kind is Kind.FILE and error.word == command.head:
+        script = use.inside(error.subject, _cwd_of(step, command), _SURELY_THERE)
     lines = [_of_match(use, error, command, match) for match in found[:20]]
     best = max(lines, key=lambda each: each.tie, default=None)
     is_about_a_word = error.word not in (None, command.head)
@@ -156,8 +159,9 @@ def _of_command(step: Step, error: Error, use: Loaded, command: Command) -> Iter
         word = command.words[error.word].text
         if named := path_tether(use, word, _cwd_of(step, command)):
             is_a_look = only_looks(command) and command.program not in ("cat", "sed")
-            named.tie = min(named.tie, Tie.NAMED) if is_a_look else named.tie
-            yield named
+            if not is_a_look or named.tie >= Tie.LINE:
+                named.tie = Tie.NAMED if is_a_look and not named.script else named.tie
+                yield named
     if command.is_script and (named := path_tether(use, path, step.cwd)):
         named.tie, named.script = Tie.ADDED, script
         yield named
@@ -174,7 +178,18 @@ def _of_match(use: Loaded, error: Error, command: Command, match: Match) -> Teth
         # A flag of the agent's own does not bring these about.
         is_general = error.kind in (Kind.CONDITION, Kind.DEPENDENCY, Kind.REFUSAL)
         follows = match.is_as_written or (is_general and match.is_complete)
-        follows &= error.kind is not Kind.ARGUMENT or len(match.pairs) == len(command.words)
+        if error.kind is Kind.ARGUMENT:  # a bare name in a sentence leaves the rest to the agent
+            is_given = bool(match.documented.arguments or error.subject)
+            follows &= is_given and len(match.pairs) == len(command.words)
+        elif error.kind is Kind.SYNTAX:
+            filled = (
+                w.text
+                for at, w in enumerate(command.words)
+                if w.raw.split() != _raw(match, at).split()
+            )
+            follows &= not error.subject and not any(
+                re.search(r"""['"`$\n]""", text) for text in filled
+            )
     elif error.kind is Kind.ADDRESS:
         follows = bool(told and "/" in "".join(literal_parts(told.text)))
     elif error.word < command.head:
@@ -191,6 +206,10 @@ def _of_match(use: Loaded, error: Error, command: Command, match: Match) -> Teth
     tie = Tie.LINE if follows and tie is Tie.ADDED else tie
     offset = (told or match.documented.words[match.documented.head]).start
     return Tether(use, tie, match.text, offset, match.source, match=match)
+
+
+def _raw(match: Match, position: int) -> str:
+    return told.raw if (told := match.word_for(position)) else ""
 
 
 def _of_offered_flag(use: Loaded, flag: str, documented: Tether) -> Iterator[Tether]:

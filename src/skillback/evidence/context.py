@@ -39,15 +39,15 @@ class Loaded:
     def texts(self) -> list[SkillText]:
         return [self.text, *self.references.values()]
 
-    def inside(self, path: str, cwd: str) -> str:
-        """A path relative to the skill's folder, if it is in there."""
+    def inside(self, path: str, cwd: str, depth: int = 2) -> str:
+        """A path relative to the skill's folder, if it ends in `depth` of its folders."""
         if not self.folder:
             return ""
         full = resolve(path, cwd)
         if full.startswith(self.folder + "/"):
             return full[len(self.folder) + 1 :]
         # The same folder by another road: `~`, a link, a variable, or Git Bash's drive.
-        return full.partition("/" + "/".join(self.folder.split("/")[-2:]) + "/")[2]
+        return full.partition("/" + "/".join(self.folder.split("/")[-depth:]) + "/")[2]
 
     def mentions(self, word: str) -> list[tuple[SkillText, int]]:
         return [(text, offset) for text in self.texts for offset in text.mentions(word)]

@@ -129,7 +129,7 @@ class Conversation:
             self._add(f"{prompt.id}?", prompt.at, thread, first, seen, self._words(prompt))
 
     def _installed(self, names: list[str], thread: Thread) -> list[Skill]:
-        named = (self._catalog.named(self._host, name, thread.cwd) for name in names[:8])
+        named = (self._catalog.called(self._host, name, thread.cwd) for name in names[:8])
         return [skill for skill in named if skill.folder and skill.is_listed]
 
     def _words(self, prompt: Prompt) -> Words:

@@ -152,6 +152,7 @@ TOOL_ERRORS = (
     *_any_of(Kind.ROUTINE, "exceeds maximum allowed", "modified since read", "no changes to make"),
     *_any_of(Kind.ROUTINE, "eisdir", "verification failed", "failed to find expected lines"),
     *_any_of(Kind.ROUTINE, "could not be parsed as json", "no task found", "unknown process id"),
+    Rule(Kind.ROUTINE, "is disabled for model invocation"),  # by the user's own settings
     Rule(Kind.LOAD, "failed for pattern", r"for pattern \"?(?:!`|```!\s*)([^`]+)"),
     Rule(Kind.LOAD, "failed for pattern"),
     Rule(Kind.LOAD, "disable-model-invocation", r"(disable-model-invocation)"),
@@ -207,7 +208,7 @@ SOUNDS_WRONG = (
 )
 # A line that is a program's own complaint, and not part of what it was asked to show.
 COMPLAINS = (
-    r"(?:[\w./-]{1,60}:(?: line)? ?(?:\d+: )?)?(?:[Ee]rror|ERROR|[Ff]atal|FATAL)(?: ?[\[(][^\n]{0,40}[\])])?:"
+    r"(?:[\w./-]{1,60}(?: [a-z-]+){0,2}:(?: line)? ?(?:\d+: )?)?(?:[Ee]rror|ERROR|[Ff]atal|FATAL)(?: ?[\[(][^\n]{0,40}[\])])?:"
     r"|(?:[\w.]+\.)?[A-Z]\w*Error\b(?::|$| \[)|npm (?:error|ERR!) (?!code)|GraphQL: |gh: "
 )
 SAYS_IT_FAILED = (

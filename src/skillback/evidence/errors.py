@@ -103,9 +103,8 @@ def only_looks(command: Command) -> bool:
 
 
 def _name_words(command: Command) -> list[str]:
-    """The words that say what a command is for. A script of many jobs goes by its subcommand."""
-    leading = command.leading_words
-    names = leading if command.is_script and leading else [command.program, *leading]
+    """The words that say what a command is for."""
+    names = [command.program, *command.leading_words]
     flags = [w.flag for w in command.words if w.flag in ("--check", "--verify", "--validate")]
     return re.findall(r"[a-z][a-z0-9]*", " ".join([*names, *flags]).lower())
 
@@ -151,7 +150,9 @@ def _of_command(call: Call, output: Output) -> Error:
     may_report = kind in (Kind.OTHER, Kind.CRASH, Kind.FILE, Kind.DEPENDENCY) and error.word is None
     checks = tuple(filter(is_check, error.culprits))
     is_report = may_report and output.is_a_report()
-    if is_report or (kind is Kind.OTHER and checks):
+    # What a check cannot import is usually the project's own code.
+    is_its_matter = kind is Kind.OTHER or (may_report and not command.is_script)
+    if is_report or (checks and is_its_matter):
         return Error(
             Kind.CHECK, "", error.line, checks or error.culprits, is_quiet=is_quiet or is_report
         )

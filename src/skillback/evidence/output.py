@@ -32,9 +32,13 @@ class Hit(NamedTuple):
 
 def edges(text: str) -> str:
     """The start and end of an output, which is where errors are."""
-    if len(text) > 2 * EDGE_CHARACTERS:
-        return f"{text[:EDGE_CHARACTERS]}\n{text[-EDGE_CHARACTERS:]}"
-    return text
+    if len(text) <= 2 * EDGE_CHARACTERS + _MAX_LINE:
+        return text
+    # A command that never ran may stand between two that printed much.
+    found = text.find("command not found", EDGE_CHARACTERS, -EDGE_CHARACTERS)
+    start = text.rfind("\n", found - 100, found) + 1 if found > 0 else 0
+    between = text[start : start + _MAX_LINE - 2].rpartition("\n")[0] if start else ""
+    return f"{text[:EDGE_CHARACTERS]}\n{between}\n{text[-EDGE_CHARACTERS:]}"
 
 
 class Output:
@@ -63,7 +67,8 @@ class Output:
                 for line in self.lines_with(rule.clue):
                     if found := compiled(rule.pattern).search(line):
                         subject = (found[1] or "") if found.re.groups else rule.condition
-                        yield Hit(rule.kind, str(subject), line.strip())
+                        subject = subject.rstrip(".") if rule.kind is Kind.NAME else str(subject)
+                        yield Hit(rule.kind, subject, line.strip())
 
     def first(self, rules: Iterable[texts.Rule]) -> Hit | None:
         return next(self.hits(rules), None)

@@ -41,7 +41,7 @@ def resembles(error: Error, output: str, failed: Command, later: Command, is_tol
     """`is_told` says that a skill gives the later command too, as a step of its own."""
     old, new = failed.texts, later.texts
     added = [text for text in new if text not in old]
-    if old == new or not _ONLY_ASKS.isdisjoint(added):
+    if old == new or not _ONLY_ASKS.isdisjoint(added) or "--help" in old:
         return False
     if later.program != failed.program:
         return _is_other_program(error, output, failed, later)
@@ -51,7 +51,8 @@ def resembles(error: Error, output: str, failed: Command, later: Command, is_tol
     if error.word is not None and error.word > failed.head:
         if old[error.word] in new:
             return False
-        if old[error.word] in failed.leading_words:
+        is_first = error.word == failed.head + 1 and not failed.words[error.word].flag
+        if old[error.word] in failed.leading_words or (is_first and error.kind is Kind.WORD):
             return _is_other_subcommand(
                 output, failed, later, error.word - failed.head - 1, is_told
             )
@@ -59,7 +60,7 @@ def resembles(error: Error, output: str, failed: Command, later: Command, is_tol
         was, now = (has_word(output, ran.leading_words[0]) for ran in (failed, later))
         if now and not was:
             return acts(later)  # the usage text lists the new subcommand, and not the old
-    return later.shape == failed.shape and set(failed.leading_words[:1]) <= set(new)
+    return later.shape == failed.shape and set(failed.leading_words) <= set(new)
 
 
 def _is_other_subcommand(

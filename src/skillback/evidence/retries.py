@@ -93,10 +93,23 @@ class Aftermath:
         for step, later in self._working() if failed else ():
             assert failed
             if later.texts == failed.texts:
+                if self.error.kind is Kind.SYNTAX and (quoted := self._quoted(later)):
+                    return Found(quoted, step)
                 return self._after_setup(step, failed)
             if resembles(self.error, output, failed, later, self._is_told(later)):
                 return Found(self._changed(step, failed, later), step)
         return None
+
+    def _quoted(self, later: Command) -> Retry | None:
+        """The same words worked once a pattern among them was in quotes."""
+        match, position = self.tether.match, self.error.word
+        if position is None or later.words[position].raw == later.texts[position]:
+            return None
+        told = match.word_for(position) if match else None
+        if not (match and told and told.raw == told.text):
+            return Retry(is_other=True)
+        mark = '"' if "$" in told.raw else "'"
+        return Retry(match.source, match.source.replace(told.raw, mark + told.raw + mark))
 
     def _changed(self, step: Step, failed: Command, later: Command) -> Retry:
         before, after = (" ".join(command.texts) for command in (failed, later))
@@ -132,8 +145,13 @@ class Aftermath:
         for step, command in (named or advised or (others if len(others) == 1 else []))[-1:]:
             if adds_risk(self.failed.call.target, step.call.target):
                 return Found(Retry(is_unsafe=True), repeat)
-            is_usual = _SETS_UP.search(" ".join(command.texts[:4])) and command.shape != "git add"
-            if is_usual or self.error.kind is not Kind.CHECK:
+            is_usual = (
+                bool(_SETS_UP.search(" ".join(command.texts[:4]))) and command.shape != "git add"
+            )
+            is_usual |= command.program == "cd"
+            if self.error.kind is Kind.ROUTINE:  # an outage passes by itself
+                is_usual = not {"up", "start"}.isdisjoint(command.texts)
+            if is_usual or self.error.kind not in (Kind.CHECK, Kind.ROUTINE):
                 setup = value_free(command, self._words, self._known_words(command, subject))
                 return Found(Retry(setup=setup), repeat, self._is_told(command))
         return Found(Retry(), repeat)

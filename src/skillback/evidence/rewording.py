@@ -150,22 +150,22 @@ def _splices(match: Match, error: Error, worked: Command, words: Vocabulary) -> 
         )
         for _, start, end, first, last in changes(old, new)
     ]
-    # What the agent changed elsewhere is its own business, unless nothing took the word's place.
-    if instead := [block for block in blocks if objected in block[1] and block[2]]:
-        blocks = instead
+    is_replaced = any(objected in gone and added for _, gone, added in blocks)
     for start, gone, added in blocks:
         if objected in gone and failed.words[objected].flag:
             added = _first_option(worked, added)
-        replaced = failed.texts[objected if objected in gone else gone[0]] if gone else ""
-        text = " ".join(
-            _as_told(match, worked, at) or words.shown(worked, at, replaced) for at in added
-        )
+        replaced = error.subject if objected in gone else failed.texts[gone[0]] if gone else ""
+        shown = (_as_told(match, worked, at) or words.shown(worked, at, replaced) for at in added)
+        text = " ".join(shown)
         own = [match.pairs[at] for at in gone if at in match.pairs]
-        own = [at for at in own if told[at].flag or not has_placeholder(told[at].text)]
-        if objected not in gone:
-            own = [at for at in own if objected is None and not _is_a_file(told[at])]
+        own = [at for at in own if told[at] is match.word_for(objected) or _is_literal(told[at])]
         if own:
-            yield from _replacing(told, own, text)
+            is_at_issue = objected in gone or (objected is None and _is_about(error, told, own))
+            # The skill's other words have to follow the retry too, which only a plain swap does.
+            is_a_swap = objected is not None and len(own) == len(added)
+            yield from _replacing(told, own, text if is_at_issue or is_a_swap else VALUE)
+        elif is_replaced:
+            continue  # what the agent added elsewhere is its own business
         elif added and added[-1] < worked.head:
             yield Splice(told[0].start, told[0].start, f"{text} ")
         elif added and _may_be_added(error, failed, worked, added[0], bool(gone)):
@@ -203,6 +203,7 @@ def _as_told(match: Match, worked: Command, position: int) -> str:
 
 
 def _replacing(told: Sequence[Word], positions: list[int], text: str) -> Iterator[Splice]:
+    is_replaced = bool(text)
     for position in sorted(positions):
         word = told[position]
         # The brackets of an optional flag stay.
@@ -211,16 +212,22 @@ def _replacing(told: Sequence[Word], positions: list[int], text: str) -> Iterato
         )
         if text:
             yield Splice(word.start + opens, word.end - closes, text)
-        elif position and not set(range(position)) <= set(positions):
+        elif position and (is_replaced or not set(range(position)) <= set(positions)):
             yield Splice(told[position - 1].end, word.end, "")
         elif position + 1 < len(told):
             yield Splice(word.start, told[position + 1].start, "")
         text = ""
 
 
-def _is_a_file(word: Word) -> bool:
+def _is_literal(word: Word) -> bool:
     """A file name in a skill's command is usually an example."""
-    return not word.flag and bool(re.search(r"\w\.[a-z]{2,4}$", word.text))
+    is_an_example = has_placeholder(word.text) or re.search(r"\w\.[a-z]{2,4}$", word.text)
+    return bool(word.flag) or not is_an_example
+
+
+def _is_about(error: Error, told: Sequence[Word], positions: list[int]) -> bool:
+    is_general = error.kind in (Kind.ARGUMENT, Kind.CONDITION, Kind.DEPENDENCY)
+    return is_general or any(has_word(error.line, told[at].text) for at in positions)
 
 
 def _comparable(word: Word) -> str:

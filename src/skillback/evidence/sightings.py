@@ -73,6 +73,7 @@ def sighting(
         is_quiet=error.is_quiet,
         is_subcommand=bool(tether.command and subject in tether.command.leading_words),
         is_warning=error.is_warning,
+        names_a_value=error.kind is Kind.OTHER and _names_a_value(aftermath),
         calls=aftermath.after.index(end) + 1 if end else 1,
         tokens=last.tokens - aftermath.failed.tokens,
         repeats=len(again),
@@ -184,9 +185,12 @@ def _is_foreseen(aftermath: Aftermath, found: Found | None) -> bool:
             heading = next((line for line in text.lines[index::-1] if line.startswith("#")), "")
             if _STATES_A_NEED.search(f"{heading}\n{text.lines[index][:1000]}"):
                 return not (found and found.retry.new)  # unless it was there by another name
+        if _is_one_of_several(aftermath):
+            return True
     if found and found.retry.new and not found.retry.in_own_folder:
-        is_an_alternative = tether.text.mentions(found.retry.new) and found.retry.old
-        return bool(is_an_alternative and tether.tie >= Tie.LINE and error.kind is not Kind.NAME)
+        old, new = found.retry.old, found.retry.new
+        is_offered = len(tether.text.mentions(new)) > (new in old) * len(tether.text.mentions(old))
+        return is_offered and tether.tie >= Tie.LINE and error.kind is not Kind.NAME
     if error.kind in (Kind.SYNTAX, Kind.CRASH, Kind.PERMISSION, Kind.FOLDER, Kind.REFUSAL):
         return False
     if error.subject.startswith("-") or (error.kind is Kind.FILE and error.word == _head(tether)):
@@ -196,6 +200,30 @@ def _is_foreseen(aftermath: Aftermath, found: Found | None) -> bool:
     is_guarded = tether.match and tether.match.documented.guarded
     is_optional = _IS_OPTIONAL.search(tether.text.line_at(tether.offset).text[:1000])
     return bool(is_guarded or is_optional or tether.text.foresees_failure(tether.offset))
+
+
+def _is_one_of_several(aftermath: Aftermath) -> bool:
+    """The block has a command for each system, under a comment, and the agent took another."""
+    text, after = aftermath.tether.text, aftermath.after
+    code = text.code_at(aftermath.tether.offset) if text else None
+    lines = text.text[code.start : code.end].strip().split("\n") if text and code else []
+    is_a_menu = len(lines) >= 4 and all(line.lstrip()[:1] == "#" for line in lines[::2])
+    return is_a_menu and bool(after) and after[0].call.target in map(str.strip, lines)
+
+
+def _names_a_value(aftermath: Aftermath) -> bool:
+    """The error repeats something that the agent filled in."""
+    error, call, use = aftermath.error, aftermath.failed.call, aftermath.tether.use
+    given = [word.text for each in error.culprits for word in each.arguments if not word.flag]
+    if call.tool is not Tool.SHELL:
+        given = [value for value in (call.arguments or {}).values() if isinstance(value, str)]
+    return any(
+        2 < len(value) < 200
+        and has_word(error.line, value)
+        and not value.isalpha()
+        and not use.mentions(value)
+        for value in given
+    )
 
 
 def _head(tether: Tether) -> int:

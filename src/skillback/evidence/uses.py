@@ -176,7 +176,7 @@ class UseTracker:
             use.has_acted |= call.tool is SHELL and call.outcome is OK
             if len(use.trail) < _LONGEST_TRAIL:
                 use.trail.append(act_of(call))
-        if error and call.tool is Tool.SKILL:
+        if error and call.tool is Tool.SKILL and error.kind not in (Kind.ROUTINE, Kind.REFUSAL):
             if self._talk.failed_load(call, error, thread, self._context):
                 return
             error = error._replace(kind=Kind.NAME, subject=call.target)

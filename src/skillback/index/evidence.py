@@ -93,6 +93,7 @@ class Evidence:
             with self._work() as database:
                 if database:
                     database.executemany(_DROP, gone)
+                    _compact(database)
 
     def check(self) -> None:
         """Read every page, since a scan meets only those that it writes."""
@@ -167,6 +168,7 @@ def prune(index: Index) -> None:
             ).fetchall()
             gone = [row[:1] for row in rows if row[1:] not in held]
             database.executemany("DELETE FROM words WHERE rowid = ?", gone)
+            _compact(database)
     except (sqlite3.DatabaseError, OSError) as error:
         if not means_damage(error):
             raise SkillbackError(
@@ -192,6 +194,12 @@ def _open(path: str) -> sqlite3.Connection:
         database.close()
         raise
     return database
+
+
+def _compact(database: sqlite3.Connection) -> None:
+    """A page that was split may still hold a copy of a deleted row."""
+    database.commit()
+    database.execute("VACUUM")
 
 
 def _is_kept() -> bool:

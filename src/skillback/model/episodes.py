@@ -119,6 +119,7 @@ class Sighting(Struct, omit_defaults=True):
     step: str = ""  # the digest that a use's `worked` holds if this step ran clean
     is_guess: bool = False  # any of several commands may have been the one that failed
     is_quiet: bool = False  # a report, or no complaint at all: many programs answer by exit code
+    names_a_value: bool = False  # the error repeats something that the agent filled in
     is_subcommand: bool = False  # the subject stands where one does
     is_warning: bool = False  # the call worked, and only warned
     is_mended: bool = False  # the file at fault was edited later in the session

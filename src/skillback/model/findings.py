@@ -10,12 +10,13 @@ from msgspec.structs import asdict
 
 from skillback.common.clock import rfc3339
 from skillback.common.digest import digest
-from skillback.model.episodes import Kind, Line
+from skillback.model.episodes import SAID, Kind, Line
 from skillback.model.facts import EpisodeRow
 from skillback.model.reviews import AgentFinding
 from skillback.model.skills import SKILL_FILE, Skill
 
 NEW_SKILL = "new"  # the name and key of a skill that nobody has written yet
+UNUSED = "unused"
 Status = Literal["open", "edited", "fixed", "dismissed"]
 State = Literal["healthy", "concerning", "dormant"]
 
@@ -189,6 +190,11 @@ class Finding(Struct, kw_only=True):
         return self.confidence == "Possible"
 
     @property
+    def was_said(self) -> bool:
+        """It rests on someone's words, and not on a failed call."""
+        return self.basis.cause.kind in SAID
+
+    @property
     def ids(self) -> list[str]:
         return self.basis.ids or [self.id]
 
@@ -246,6 +252,11 @@ class SkillHealth(Struct, kw_only=True):
     # Not public:
     skill: Skill
     label: str  # the name, told apart from another skill's if they share it
+
+    @property
+    def is_unused(self) -> bool:
+        """A skill that failed to load has no use either, but someone wanted it."""
+        return self.seen == UNUSED
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -60,7 +60,7 @@ function nameCell({ skill, state }) {
     { scope: "row" },
     skillLink(skill),
     skill.description && el("span.small.faint.roomy-only", skill.description),
-    el("span.narrow-only", statePill(state)),
+    el("span.narrow-only", statePill(state, skill)),
   );
 }
 

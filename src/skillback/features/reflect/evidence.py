@@ -12,7 +12,6 @@ from skillback.diagnosis.quotes import asking_hosts, best_quotes
 from skillback.diagnosis.scope import Scope
 from skillback.features.reflect.review import Review
 from skillback.hosts.registry import all_hosts
-from skillback.model.episodes import SAID
 from skillback.model.findings import Finding
 from skillback.privacy.backstop import Scrubber
 
@@ -86,6 +85,7 @@ def _quotes(finding: Finding, scope: Scope, config: Config, host: str) -> list[d
             for text in (quote.call, quote.quote)
         )
         if line:
-            is_said = finding.basis.cause.kind in SAID
-            quotes.setdefault(line, {"said": line} if is_said else {"call": call, "error": line})
+            quotes.setdefault(
+                line, {"said": line} if finding.was_said else {"call": call, "error": line}
+            )
     return list(quotes.values())[:_QUOTES]

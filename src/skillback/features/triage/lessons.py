@@ -12,7 +12,6 @@ from skillback.common.digest import digest
 from skillback.common.text import count, markdown_code, markdown_sentence, markdown_text
 from skillback.diagnosis.history import History
 from skillback.features.triage.metrics import Rollup
-from skillback.model.episodes import SAID
 from skillback.model.findings import NEW_SKILL, Finding
 from skillback.publish.draft import Draft
 
@@ -64,9 +63,10 @@ def _kind_of(finding: Finding) -> str:
         return "missing-skill"
     if finding.category in ("trigger-problem", "unclear-routing"):
         return "trigger"
-    was_said = finding.basis.cause.kind in SAID
     return (
-        "correction" if was_said or finding.pattern == "scope-boundary-blind-spot" else "friction"
+        "correction"
+        if finding.was_said or finding.pattern == "scope-boundary-blind-spot"
+        else "friction"
     )
 
 

@@ -100,7 +100,7 @@ def _explain_error(call: Call, denial: str | None) -> None:
         call.outcome = Outcome.REJECTED
     elif text.startswith(_ABORTED):
         call.outcome = Outcome.ABORTED
-    elif denial or _REFUSED.match(text):
+    elif denial or (_REFUSED.match(text) and "failed for pattern" not in text[:60]):
         call.outcome = Outcome.REFUSED
         if hook := _PLUGIN_HOOK.search(text, 0, 600):
             call.refused_by, call.output = hook[1], text[hook.end() :].lstrip(": ")
