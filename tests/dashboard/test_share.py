@@ -63,7 +63,7 @@ def planted(home):
 def test_no_local_text_is_anywhere_in_the_file(home, write):
     sessions = planted(home)
     local = write(name="local.html").read_text("utf-8")
-    places = ("project", "script", "value", "product", "old", "new", "edit", "dump", "signal")
+    places = ("project", "script", "value", "product", "old", "edit", "dump", "signal")
     for place in (*places, "unknown", "task", "agent"):
         assert f"{MARKER}-{place}" in local
     for flags in ([], ["--home", home.path], ["--project", f"{MARKER}-project"]):

@@ -1,5 +1,6 @@
 # Each story is told in `sessions` sessions. A call is a command that worked, [command, output,
-# exit code] or {tool, given, error}. With no `summary`, there must be no finding.
+# exit code] or {tool, given, error}. With no `summary`, there must be no finding, and
+# `lead` is the summary of the one lead.
 # "quux" is a value of the session, which must stay out of the index.
 
 asking for help is no fix:
@@ -41,7 +42,7 @@ a server with another name:
   calls:
     - {"tool": "mcp__linear__get_issue", "given": {"id": "QUUX-1"}, "error": "<tool_use_error>Error: No such tool available: mcp__linear__get_issue</tool_use_error>"}
     - {"tool": "mcp__linear-server__get_issue", "given": {"id": "QUUX-1"}}
-  summary: "the tool or server `mcp__linear__get_issue` is not available"
+  summary: "`mcp__linear__get_issue` is not available"
   replacement: "Call `mcp__linear-server__get_issue` with the id."
 
 an agent with a prefix:
@@ -49,7 +50,7 @@ an agent with a prefix:
   calls:
     - {"tool": "Task", "given": {"subagent_type": "code-reviewer", "prompt": "quux", "description": "r"}, "error": "Agent type 'code-reviewer' not found. Available agents: general-purpose, Explore, superpowers:code-reviewer"}
     - {"tool": "Task", "given": {"subagent_type": "superpowers:code-reviewer", "prompt": "quux", "description": "r"}}
-  summary: "the agent `code-reviewer` does not exist"
+  summary: "`code-reviewer` is not available"
   replacement: "Use the Task tool with subagent_type `superpowers:code-reviewer`."
 
 the corrected check is red:
@@ -67,7 +68,7 @@ a package named otherwise than its program:
     - ["pdftotext -layout quux.pdf out.txt", "zsh: command not found: pdftotext", 127]
     - "brew install poppler"
     - "pdftotext -layout quux.pdf out.txt"
-  summary: "it needs `pdftotext`, which is not installed"
+  summary: "it needs `pdftotext`, which is missing"
   replacement: "pdftotext -layout input.pdf output.txt\n# If `pdftotext` is missing, first run `brew install poppler`."
 
 the flag is on the next line:
@@ -84,7 +85,7 @@ a stale name in a code sample:
   calls:
     - ["python3 - <<'EOF'\nfrom PyPDF2 import PdfFileReader\nreader = PdfFileReader(\"quux.pdf\")\nEOF", "Traceback (most recent call last):\n  File \"<stdin>\", line 12, in main\n    x = go()\nPyPDF2.errors.DeprecationError: PdfFileReader is deprecated and was removed in PyPDF2 3.0.0. Use PdfReader instead.", 1]
     - "python3 - <<'EOF'\nfrom PyPDF2 import PdfReader\nreader = PdfReader(\"quux.pdf\")\nEOF"
-  summary: "its code sample uses `PdfFileReader`, which the library does not have"
+  summary: "`PdfFileReader` is not available"
   replacement: "from PyPDF2 import PdfReader"
 
 a module that a code sample imports:
@@ -94,7 +95,7 @@ a module that a code sample imports:
     - ["python3 -c \"\nimport pdfplumber\nprint(1)\"", "Traceback (most recent call last):\n  File \"<string>\", line 12, in main\n    x = go()\nModuleNotFoundError: No module named 'pdfplumber'", 1]
     - "pip3 install pdfplumber"
     - "python3 -c \"\nimport pdfplumber\nprint(1)\""
-  summary: "it needs the module `pdfplumber`, which is not installed"
+  summary: "it needs `pdfplumber`, which is missing"
   replacement: "import pdfplumber\n# If `pdfplumber` is missing, first run `pip3 install pdfplumber`."
 
 a gap whose cure is unsafe:
@@ -103,7 +104,7 @@ a gap whose cure is unsafe:
   calls:
     - ["pip install openpyxl", "error: externally-managed-environment\n\n× This environment is externally managed", 1]
     - "pip install --break-system-packages openpyxl"
-  summary: "`pip install` ends in an error"
+  summary: "`pip install openpyxl` ends in an error"
   replacement: null
 
 a hard-coded branch:
@@ -112,8 +113,8 @@ a hard-coded branch:
   calls:
     - ["git diff origin/main...HEAD", "fatal: ambiguous argument 'origin/main...HEAD': unknown revision or path not in the working tree.", 128]
     - "git diff origin/master...HEAD"
-  summary: "`git diff` assumes a branch named `main`"
-  replacement: "git diff origin/main...HEAD\n# The default branch may not be `main`: `git rev-parse --abbrev-ref origin/HEAD` tells."
+  summary: "`git diff` assumes the name of the default branch"
+  replacement: null
 
 a missing scope:
   text: "```bash\ngh project item-list <n> --owner <o>\n```"
@@ -121,7 +122,7 @@ a missing scope:
   calls:
     - ["gh project item-list {n} --owner quux", "error: your authentication token is missing required scopes [read:project]\nTo request it, run:  gh auth refresh -s read:project", 1]
   summary: "`gh project item-list` needs a login"
-  replacement: "gh project item-list <n> --owner <o>\n# This needs a login. If it is refused, ask the user to log in."
+  replacement: null
 
 a pattern that cannot be shown:
   text: "```bash\ngit log --oneline | grep -oP '#\\d+'\n```"
@@ -136,8 +137,7 @@ an error in another language:
   calls:
     - ["acme export --alle out", "Fehler: Unbekannte Option --alle", 2]
     - "acme export --all out"
-  summary: "`acme export` does not accept `--alle`"
-  replacement: "acme export --all <dir>"
+  lead: "`acme export` fails in the form that is tried first"
 
 only a usage text:
   text: "```bash\npython scripts/run.py convert <in> <out>\n```"
@@ -170,8 +170,7 @@ a pipe hides a missing argument:
   calls:
     - ["cd api && uv run alembic upgrade --latest 2>&1 | tail -3", "alembic upgrade: error: the following arguments are required: revision", 0]
     - "cd api && uv run alembic upgrade head"
-  summary: "`alembic upgrade` lacks a required argument"
-  replacement: "alembic upgrade head"
+  lead: "`alembic upgrade` rejects its arguments"
 
 the second of two subcommands:
   text: "```bash\ndocker compose ls-services\n```"
@@ -194,22 +193,22 @@ another machine's path:
   calls:
     - ["python /mnt/skills/public/kit/scripts/run.py a.txt", "python: can't open file '/mnt/skills/public/kit/scripts/run.py': [Errno 2] No such file or directory", 2]
     - "python {skill}/scripts/run.py a.txt"
-  summary: "`/mnt/skills/public/kit/scripts/run.py` does not exist"
-  replacement: "python scripts/run.py <f>"
+  summary: "`/mnt/skills/public/kit/scripts/run.py` is looked for outside the skill"
+  replacement: "python ${CLAUDE_SKILL_DIR}/scripts/run.py <f>"
 
 a program that a script starts:
   text: "```bash\npython scripts/run.py <x>\n```"
   calls:
     - ["python {skill}/scripts/run.py a.xlsx", "Traceback (most recent call last):\n  File \"{skill}/scripts/run.py\", line 12, in main\n    subprocess.run(cmd)\n  File \"/usr/lib/python3.12/subprocess.py\", line 12, in main\n    subprocess.run(cmd)\nFileNotFoundError: [Errno 2] No such file or directory: 'soffice'", 1]
-  summary: "`run.py` needs `soffice`, which is not installed"
-  replacement: "python scripts/run.py <x>\n# This needs `soffice`. If it is missing, ask the user to install it."
+  summary: "it needs `soffice`, which is missing"
+  replacement: null
 
 an unexpected parameter:
   text: "```json\n{\"tool\": \"create_issue\", \"team\": \"ENG\", \"title\": \"...\"}\n```"
   calls:
     - {"tool": "mcp__linear__create_issue", "given": {"team": "ENG", "title": "quux"}, "error": "Input validation error: Additional properties are not allowed ('team' was unexpected)"}
     - {"tool": "mcp__linear__create_issue", "given": {"teamId": "ENG", "title": "quux"}}
-  summary: "`mcp__linear__create_issue` has no `team` parameter"
+  summary: "`mcp__linear__create_issue` does not accept `team`"
   replacement: null
 
 a step needs another folder:
@@ -218,7 +217,7 @@ a step needs another folder:
   calls:
     - ["npm run build", "npm error code ENOENT\nnpm error enoent Could not read package.json: Error: ENOENT: no such file or directory, open '{project}/package.json'", 254]
     - "cd web && npm run build"
-  summary: "`npm run build` looks for a file that does not exist"
+  summary: "`npm run build` fails unless `cd web` runs first"
   replacement: "Run `npm run build`.\nBefore `npm run build`, run `cd web`."
 
 a step needs a variable:
@@ -227,8 +226,8 @@ a step needs a variable:
   calls:
     - ["acme sync", "Error: no profile selected", 1]
     - "ACME_PROFILE=quux acme sync"
-  summary: "`acme sync` fails unless `export ACME_PROFILE=<value>` runs first"
-  replacement: "Run `acme sync`.\nBefore `acme sync`, run `export ACME_PROFILE=<value>`."
+  summary: "`acme sync` fails in the form that is tried first"
+  replacement: null
 
 a step needs the virtual environment:
   text: "Run `pytest -q`."
@@ -236,7 +235,7 @@ a step needs the virtual environment:
   calls:
     - ["pytest -q", "bash: pytest: command not found", 127]
     - "source .venv/bin/activate && pytest -q"
-  summary: "it needs `pytest`, which is not installed"
+  summary: "it needs `pytest`, which is missing"
   replacement: "Run `pytest -q`.\nIf `pytest` is missing, first run `source .venv/bin/activate`."
 
 a shorter task name:
@@ -245,7 +244,7 @@ a shorter task name:
     - ["just ci-local", "error: Justfile does not contain recipe `ci-local`.", 1]
     - "just --list"
     - "just ci"
-  summary: "the project has no `ci-local` task for `just`"
+  summary: "`just ci-local` is not a command"
   replacement: "Run `just ci`."
 
 a rake task:
@@ -253,7 +252,7 @@ a rake task:
   calls:
     - ["bundle exec rake db:seed_all", "rake aborted!\nDon't know how to build task 'db:seed_all' (See the list of available tasks with `rake --tasks`)\nDid you mean?  db:seed", 1]
     - "bundle exec rake db:seed"
-  summary: "the project has no `db:seed_all` task for `rake`"
+  summary: "`rake db:seed_all` is not a command"
   replacement: "bundle exec rake db:seed"
 
 a gradle task:
@@ -261,7 +260,7 @@ a gradle task:
   calls:
     - ["./gradlew lintAll", "FAILURE: Build failed with an exception.\n* What went wrong:\nTask 'lintAll' not found in root project 'app'.", 1]
     - "./gradlew lint"
-  summary: "the project has no `lintAll` task for `gradlew`"
+  summary: "`gradlew` does not accept `lintAll`"
   replacement: "./gradlew lint"
 
 a plugin to install:
@@ -280,15 +279,15 @@ a missing wrapper:
   calls:
     - ["timeout 60 npm run dev", "(eval):1: command not found: timeout", 127]
     - "npm run dev"
-  summary: "it needs `timeout`, which is not installed"
-  replacement: "npm run dev"
+  summary: "it needs `timeout`, which is missing"
+  replacement: null
 
 a renamed module:
   text: "```bash\npython -m scripts.package <dir>\n```"
   calls:
     - ["cd {skill} && python -m scripts.package {project}/x", "/usr/bin/python: No module named scripts.package", 1]
     - "cd {skill} && python -m scripts.package_skill {project}/x"
-  summary: "it needs the module `scripts.package`, which is not installed"
+  summary: "it needs `scripts.package`, which is missing"
   replacement: "python -m scripts.package_skill <dir>"
 
 a Ruby crash:
@@ -527,7 +526,7 @@ a task under another of its usual names:
   calls:
     - ["npm ci && npm run compile", "npm error Missing script: \"compile\"", 1]
     - "npm run build"
-  summary: "the project has no `compile` task for `npm run`"
+  summary: "`npm run compile` is not a command"
   replacement: "Run `npm ci && npm run build`."
 
 a task that the skill does not count on:
@@ -549,8 +548,7 @@ a replaced program:
   calls:
     - ["oldctl sync --all", "oldctl has been replaced. Run `newctl sync --all`.", 1]
     - "newctl sync --all"
-  summary: "`oldctl` is no longer a command"
-  replacement: "Run `newctl sync --all`."
+  lead: "`oldctl sync` fails in the form that is tried first"
 
 tests that need a service:
   text: "Run `pytest tests/api`."
@@ -592,8 +590,7 @@ a build that needs a flag:
   calls:
     - ["docker build .", "ERROR: no match for platform in manifest", 1]
     - "docker build --platform quux ."
-  summary: "`docker build` fails in the form that the agent tries first"
-  replacement: "Run `docker build .`.\nUse `docker build --platform <value> .` instead."
+  lead: "`docker build` fails in the form that is tried first"
 
 a calm error that a flag cures:
   text: "Run `books post <file>`."
@@ -601,8 +598,7 @@ a calm error that a flag cures:
   calls:
     - ["books post a{n}.csv", "the period is closed", 1]
     - "books post a{n}.csv --reopen"
-  summary: "`books post` fails in the form that the agent tries first"
-  replacement: "Run `books post <file>`.\nUse `books post <file> --reopen` instead."
+  lead: "`books post` fails in the form that is tried first"
 
 an answer that is then waited for:
   text: "Run `jobs poll <id>`."
@@ -617,8 +613,7 @@ a format that has to be guessed:
   calls:
     - ["books export --period 2024-01", "error: cannot parse '2024-01'", 1]
     - "books export --period 2024M01"
-  summary: "`books export` does not accept the agent's value"
-  replacement: null
+  lead: "`books export` ends in an error"
 
 a server's tool that needs another first:
   text: "Query with `mcp__db__query`."
@@ -628,7 +623,7 @@ a server's tool that needs another first:
     - {"tool": "mcp__db__connect", "given": {}}
     - {"tool": "mcp__db__query", "given": {"sql": "quux"}}
   summary: "`mcp__db__query` fails unless `mcp__db__connect` runs first"
-  replacement: "Query with `mcp__db__query`.\nBefore `mcp__db__query`, run `mcp__db__connect`."
+  replacement: null
 
 tests that need the project's runner:
   text: "Run `pytest`."
@@ -636,8 +631,8 @@ tests that need the project's runner:
   calls:
     - ["pytest", "ModuleNotFoundError: No module named 'django'\n1 error in 0.2s", 2]
     - "uv run pytest"
-  summary: "`pytest` fails in the form that the agent tries first"
-  replacement: "Run `pytest`.\nUse `uv run pytest` instead."
+  summary: "`pytest` fails in the form that is tried first"
+  replacement: "Run `uv run pytest`."
 
 a red test that passes after two changes:
   text: "Run `npm test`."

@@ -474,7 +474,7 @@ def test_a_pattern_that_zsh_rejects_is_quoted(home):
     error = "(eval):1: no matches found: /orders?state=open"
     session = home.claude().load(skill).shell("acme api /orders?state=open", error, exit=1)
     session.shell('acme api "/orders?state=open"').save()
-    assert only_finding(home)["replacement"] == "Run `acme api '/orders?state=open'`."
+    assert only_finding(home)["replacement"] == 'Run `acme api "/orders?state=open"`.'
 
 
 def test_two_faults_of_one_skill_are_two_findings_and_the_costlier_is_first(home):

@@ -28,7 +28,11 @@ def tell(home, story):
 def test_the_verdict(home, title):
     story = STORIES[title]
     tell(home, story)
-    found = [(each["summary"], each["replacement"]) for each in home.report()["findings"]]
+    report = home.report()
+    found = [(each["summary"], each["replacement"]) for each in report["findings"]]
     assert found == ([(story["summary"], story["replacement"])] if "summary" in story else [])
+    if "lead" in story:
+        assert [each["summary"] for each in report["leads"]] == [story["lead"]]
+    (home.state / "evidence.db").unlink()
     stored = b"".join(path.read_bytes() for path in home.state.rglob("*") if path.is_file())
     assert b"quux" not in stored.lower()

@@ -95,7 +95,7 @@ def at_point(number=None, fault=None, *, inside_sql=False):
         def point(label, before=None):
             nonlocal passed
             if os.getpid() == process and (number is None or passed <= number):
-                note(re.sub(r"[0-9a-f]{8,}", "…", label))
+                note(re.sub(r"(?<=damaged-)[\d-]+|[0-9a-f]{8,}", "…", label))
                 passed += 1
                 if passed - 1 == number:
                     fault(before)

@@ -101,7 +101,9 @@ def migration(home, request):
 
 @write
 def rescue(home, _):
-    history(home)
+    changed = history(home)[0]
+    home.run("scan")
+    changed.prompt("more").save()
     index = sqlite3.connect(home.state / "index.db")
     index.executescript("ALTER TABLE texts RENAME COLUMN body TO torn")
     index.close()

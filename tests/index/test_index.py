@@ -140,7 +140,7 @@ def test_every_format_of_the_index_opens_whole(home, sample):
     database.close()
     result = home.run("report", "--json", "--since", "all")
     (finding,) = result.json["findings"]
-    assert (finding["id"], finding["status"]) == ("238b9c94", "dismissed")
+    assert finding["status"] == "dismissed" and f"'{finding['id']}'" in sample.read_text()
     assert finding["replacement"] == "Run `./db.sh upgrade`."
     assert [(s["name"], s["uses"], s["pushback"]) for s in result.json["skills"]] == [("db", 1, 1)]
     assert ("now keeps" in result.err) == (sample.name == "index-1.sql")

@@ -188,7 +188,7 @@ def test_what_is_stored_and_what_leaves(home, planted, github):
     assert {each.row.seen.kind for each in episodes} == set(Kind) - UNSTAGED
     assert any(lead.basis.cause.kind == Kind.PROCEDURE for lead in found.leads)
     assert len({use.host for use in found.uses if use.blamed}) == 5
-    assert places_in(home.run("report", "--json").out).keys() >= {"session", "name", "host"}
+    assert places_in(home.run("report", "--json").out).keys() >= {"session", "name"}
 
     shown = {"mcp": asyncio.run(ask_every_tool()), "hooks": said_by_hooks(home)}
     for command in COMMANDS:

@@ -115,7 +115,7 @@ def episode_rows(quote: Quoted, *, was_said: bool) -> list[tuple[str, str]]:
 
 def print_episode(quote: Quoted, scope: Scope, *, was_said: bool) -> None:
     when = day(quote.at, scope.window.now)
-    say("  ", Styled(f"{when}, session {one_line(quote.session[:8])}", "cyan"))
+    say("  ", Styled(f"{when}, session {one_line(quote.session[-8:])}", "cyan"))
     for label, text in episode_rows(quote, was_said=was_said):
         paragraph(text, f"    {label:7}", hang=" " * 11)
 

@@ -40,7 +40,7 @@ def print_report(diagnosis: Diagnosis, *, quotes: bool) -> None:
                 when = day(quote.at, diagnosis.scope.window.now)
                 items = (f"  - {label}: {markdown_code(text)}" for label, text in said)
                 blocks.append(
-                    "\n".join([f"- {when}, session {markdown_code(quote.session[:8])}", *items])
+                    "\n".join([f"- {when}, session {markdown_code(quote.session[-8:])}", *items])
                 )
     if rows := report_terminal.skill_rows(diagnosis):
         blocks += ["## Skills", _table(report_terminal.SKILL_COLUMNS, rows)]

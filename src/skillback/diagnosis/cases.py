@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -87,8 +88,10 @@ class Case:
 
     @cached_property
     def clean_as_it_was(self) -> int:
+        """A script can be mended under the same text, so its later runs are left out."""
         versions = {use.version for use in self.uses}
-        return sum(use.version in versions for use in self.clean)
+        until = self.episodes[-1].row.at if self.tie is Tie.SCRIPT else math.inf
+        return sum(u.version in versions and u.started_at.timestamp() < until for u in self.clean)
 
     @cached_property
     def retries(self) -> dict[Retry, int]:

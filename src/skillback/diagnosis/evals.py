@@ -147,6 +147,7 @@ def _checks_of_a_change(cause: Cause, program: str) -> tuple[list[str], list[str
         wrong = cause.documented if "\n" not in cause.documented else ""
     if cause.is_patch and not wrong and (not right or right in before):
         right = _only_in(after, before, literal_parts(after.partition("\n")[0].strip()))
+        wrong = "" if right else _only_in(before, after, literal_parts(cause.documented))
     is_kept = program in cause.corrected and not (wrong and wrong in program)
     fallback = program if is_kept else _longest_literal(cause.corrected)
     return [right or fallback], [wrong] if wrong else []

@@ -71,16 +71,14 @@ def text_reads(call: Call, cwd: str) -> list[Read]:
 
 
 def _skills_in_a_row(printed: list[str], output: str) -> dict[str, str]:
-    """A SKILL.md starts with its front matter, so it can be told if another or nothing follows."""
-    skills = [path for path in printed if path.lower().endswith("/skill.md")]
-    starts = [found.start() for found in _FRONT_MATTER.finditer(output)] if skills else []
-    if len(starts) != len(skills) or _CUT_BY_HOST.search(output):
+    """A SKILL.md starts with its front matter, so several can be told apart if nothing else ran."""
+    if not all(path.lower().endswith("/skill.md") for path in printed):
         return {}
-    texts = dict(
-        zip(skills, (output[a:b] for a, b in pairwise([*starts, len(output)])), strict=True)
-    )
-    following = dict(pairwise(printed))
-    return {path: text for path, text in texts.items() if following.get(path, path) in texts}
+    starts = [found.start() for found in _FRONT_MATTER.finditer(output)] if printed else []
+    if len(starts) != len(printed) or _CUT_BY_HOST.search(output):
+        return {}
+    texts = (output[start:end] for start, end in pairwise([*starts, len(output)]))
+    return dict(zip(printed, texts, strict=True))
 
 
 def _with_text(read: Read, text: str | None, call: Call) -> Read:

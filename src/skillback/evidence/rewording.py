@@ -164,7 +164,7 @@ def _splices(match: Match, error: Error, worked: Command, words: Vocabulary) -> 
             # The skill's other words have to follow the retry too, which only a plain swap does.
             is_a_swap = objected is not None and len(own) == len(added)
             yield from _replacing(told, own, text if is_at_issue or is_a_swap else VALUE)
-        elif is_replaced:
+        elif is_replaced and objected not in gone:
             continue  # what the agent added elsewhere is its own business
         elif added and added[-1] < worked.head:
             yield Splice(told[0].start, told[0].start, f"{text} ")

@@ -46,6 +46,11 @@ def erase(
         marks += [mark(host, "sources", key) for host, key in sources]
         for table in TABLES.keys() - {"sessions"}:
             marks += _erase_copies(index, table)
+        # A fork's first prompt is kept with the agent's last words, which its origin's use said.
+        index.execute(
+            """DELETE FROM episodes AS e WHERE use != ''
+               AND NOT EXISTS (SELECT 1 FROM uses u WHERE u.source = e.source AND u.id = e.use)"""
+        )
         for table, column in _tables(index):
             if everything:
                 index.execute(f"DELETE FROM {table}")

@@ -86,6 +86,9 @@ class _Month:
 
     def _release(self, day: int, *, is_corrected: bool) -> None:
         session = self._session(day).load(self._skills["release-notes"], typed=True)
+        if is_corrected:
+            no_tag = "fatal: No names found, cannot describe anything."
+            session.shell("git describe --tags", no_tag, exit=128)
         session.shell("git log --oneline", "4f2a9c1 cart: round totals").say("Here are the notes.")
         if is_corrected:
             session.prompt("No, that's wrong. We use bullets, not one paragraph.").say("Redone.")

@@ -1,0 +1,126 @@
+"""The words of episodes: what is shown, how long they are kept, and who gets them."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, given, settings, strategies
+
+from support.home import DATA
+from support.terminal import answer, converse
+
+ERROR = "ordertool: unknown flag: --format (tenant zqtenant)"
+QUESTION = "after the host deletes their transcript?"
+
+
+def stumble(home, error=ERROR):
+    skill = home.skill("export", "Run `ordertool export --format csv <month>`.")
+    session = home.claude().prompt("export them").load(skill, arguments="zqmonth")
+    session.shell("ordertool export --format csv may", error, 2).say("The flag has a new name.")
+    return session.shell("ordertool export --output csv may").say("Done.").save()
+
+
+def shown(home):
+    result = home.run("show", "export", "--since", "all")
+    return " ".join(result.out.split())
+
+
+def kept(home):
+    return b"".join(path.read_bytes() for path in home.state.iterdir() if path.is_file())
+
+
+def test_show_prints_the_reason_and_the_episode(home):
+    session = stumble(home)
+    parts = ("Why: ", session.id[-8:], "--format csv may", ERROR, "a new name.", "--output csv may")
+    assert [part for part in parts if part not in shown(home)] == []
+
+
+def test_json_has_words_only_when_asked(home):
+    stumble(home)
+    assert (
+        "zqtenant"
+        not in home.run("report", "--json").out + home.run("show", "export", "--json").out
+    )
+    (finding,) = home.report("--quotes")["findings"]
+    assert finding["quote"] == ERROR and len(finding["episodes"]) == 1
+
+
+def test_the_words_go_with_their_transcript_and_the_finding_stays(home):
+    session = stumble(home)
+    (before,) = home.report()["findings"]
+    assert b"zqtenant" in kept(home) and b"zqmonth" in kept(home)
+    session.path.unlink()
+    assert home.report()["findings"] == [before]
+    assert b"zq" not in kept(home) and "zqtenant" not in shown(home)
+
+
+def test_the_user_may_keep_them_longer_until_they_are_forgotten(home):
+    home.configure("evidence.keep = true")
+    session = stumble(home)
+    home.run("scan")
+    session.path.unlink()
+    assert ERROR in shown(home)
+    assert home.run("forget", "--session", session.id, "--yes").code == 0
+    assert b"zq" not in kept(home)
+
+
+def test_a_project_cannot_have_them_kept_longer(home):
+    home.write("shop/.skillback.toml", "evidence.keep = true\n")
+    session = stumble(home)
+    home.run("scan")
+    session.path.unlink()
+    home.run("scan")
+    assert b"zq" not in kept(home)
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda path: path.unlink(), lambda path: path.write_text("x" * 999)]
+)
+def test_a_file_that_is_lost_or_damaged_is_filled_again(home, harm):
+    stumble(home)
+    home.run("scan")
+    harm(home.state / "evidence.db")
+    assert ERROR in shown(home)
+
+
+def test_a_newer_format_is_refused_and_left_alone(home):
+    stumble(home)
+    home.run("scan")
+    with closing(sqlite3.connect(file := home.state / "evidence.db")) as database:
+        database.execute("PRAGMA user_version = 99")
+    before, result = file.read_bytes(), home.run("scan")
+    assert result.code == 1 and str(file) in result.err and file.read_bytes() == before
+
+
+@pytest.mark.parametrize("sample", (DATA / "formats").glob("evidence-*.sql"), ids=lambda p: p.name)
+def test_every_format_opens(home, sample):
+    home.configure("evidence.keep = true")
+    for name, dump in (("index.db", DATA / "formats/index-2.sql"), ("evidence.db", sample)):
+        with closing(sqlite3.connect(home.state / name)) as database:
+            database.executescript(dump.read_text())
+    assert "unknown command 'migrate'" in home.run("show", "db", "--since", "all").out
+
+
+def test_doctor_names_the_file_and_how_long_it_keeps(home):
+    stumble(home)
+    assert "evidence.db" in home.run("doctor").out
+    assert home.run("doctor", "--json").json["keeps_evidence"] is False
+
+
+@pytest.mark.parametrize(("typed", "expected"), [("y\n", "true"), ("\n", "false")])
+def test_install_asks_once(home, typed, expected):
+    (home.path / ".claude").mkdir()
+    assert converse(home, ["install"], [("[y/N]", "y\n"), (QUESTION, typed)]).code == 0
+    assert f"evidence.keep = {expected}" in (home.state / "config.toml").read_text()
+    home.run("uninstall", "--yes")
+    assert QUESTION not in answer(home, ["install"], "[y/N]", "y\n").out
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(noise=strategies.text(max_size=3000))
+def test_any_output_is_stored_and_shown_as_text(home, noise):
+    shutil.rmtree(home.path / ".claude/projects", ignore_errors=True)
+    stumble(home, f"{ERROR} \x1b[2J{noise}")
+    screen = home.run("show", "export").out
+    assert "zqtenant" in screen and all(c == "\n" or c >= " " for c in screen)
