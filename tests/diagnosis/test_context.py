@@ -92,6 +92,26 @@ def test_codex_scripts_are_read_as_their_commands(home):
     assert only_finding(home)["replacement"] == FIXED
 
 
+@pytest.mark.parametrize(
+    ("script", "printed"),
+    [
+        ('const all = ["git status", CMD]; all.map(cmd => tools.exec_command({cmd}))', "OUT"),
+        ('tools.exec_command({cmd: "ls"}); tools.exec_command({cmd: CMD})', '{"b": "OUT\\n"}'),
+    ],
+)
+def test_a_codex_script_that_prints_in_its_own_way(home, script, printed):
+    skill = home.skill("export", TEXT, under=".agents/skills")
+    session = home.codex().load(skill, typed=True)
+    script = script.replace("CMD", json.dumps(STALE[0]))
+    printed = printed.replace("OUT", "zsh:1: command not found: ordertool")
+    parts = [{"type": "input_text", "text": text} for text in ("Script completed", printed)]
+    session.record("response_item", type="custom_tool_call", name="exec", input=script, call_id="c")
+    session.record(
+        "response_item", type="custom_tool_call_output", output=parts, call_id="c"
+    ).save()
+    assert "`ordertool`" in only_finding(home)["summary"]
+
+
 @pytest.mark.parametrize("other", ["shop-v2", "shop/.claude/worktrees/fix", "old/disk/shop"])
 def test_one_skill_at_two_places_is_one_row_and_one_finding(home, other):
     first = home.skill("export", TEXT, under=f"{other}/.claude/skills")

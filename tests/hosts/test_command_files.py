@@ -56,6 +56,12 @@ def test_one_whose_file_is_gone_gets_its_patch_from_the_text_that_loaded(home):
     assert f"+{FIXED}" in home.run("show", "ship", "--patch").out
 
 
+def test_one_that_was_rewritten_as_a_skill_is_one_row(home):
+    typed(home.claude(), "ship", BODY).save()
+    home.claude().load(home.skill("ship", "Tag, then wait.", under="shop/.claude/skills")).save()
+    assert [(each["name"], each["uses"]) for each in home.report()["skills"]] == [("ship", 2)]
+
+
 def test_built_in_commands_are_no_uses(home):
     session = typed(home.claude(), "init", "Please analyze this codebase and write CLAUDE.md.")
     typed(session, "review", "You are an expert code reviewer. Follow these steps:")

@@ -99,7 +99,8 @@ def test_every_format_opens(home, sample):
     for name, dump in (("index.db", DATA / "formats/index-2.sql"), ("evidence.db", sample)):
         with closing(sqlite3.connect(home.state / name)) as database:
             database.executescript(dump.read_text())
-    assert "unknown command 'migrate'" in home.run("show", "db", "--since", "all").out
+    (finding,) = home.report("--since", "all", "--quotes")["findings"]
+    assert finding["quote"] == "unknown command 'migrate'"
 
 
 def test_doctor_names_the_file_and_how_long_it_keeps(home):

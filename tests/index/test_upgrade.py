@@ -2,9 +2,11 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 
+from skillback.hosts.claude_code.writer import ClaudeCodeWriter
 from support.home import DATA
 
 SAMPLE = DATA / "formats/upgrade-1"
@@ -45,7 +47,7 @@ def test_with_transcripts_all_is_judged_again_under_the_same_ids(upgraded, is_op
 
 def test_a_new_failure_joins_the_old_finding(upgraded):
     skill = upgraded.skill("export", "Run `ordertool export --format csv`.")
-    session = upgraded.claude().load(skill)
+    session = ClaudeCodeWriter(upgraded.path, upgraded.project, datetime.now(UTC), 99).load(skill)
     session.shell("ordertool export --format csv", "error: unknown flag: --format", 2).save()
     found = upgraded.report("--since", "all")["findings"]
     assert [(f["id"], f["cost"]["sessions"]) for f in found if f["skill"] == "export"] == [

@@ -115,8 +115,9 @@ def test_the_report_and_its_relatives(home, run):
     home.claude().prompt("go").call("Skill", {"skill": "built-in"}, "Launching skill").save()
     fleet.Fleet(home).ok("kudo", subject="deploy")
     report = run("report")
-    run("report --demo")
-    run("show export-orders --demo")
+    run("report --demo --quotes")
+    run("report --quotes")
+    run("show export-orders --demo --quotes")
     for skill in report["skills"]:
         run(["show", skill["name"]])
     run("uses")

@@ -35,6 +35,7 @@ class _Copy:
     last_used: float = float("-inf")
     names: dict[str, None] = field(default_factory=dict)
     versions: dict[str, None] = field(default_factory=dict)
+    projects: set[str] = field(default_factory=set)
 
 
 class Lineage:
@@ -52,6 +53,7 @@ class Lineage:
             copy = copies.setdefault(place, _Copy(skill))
             copy.skill, copy.last_used = copy_in_use(copy.skill, skill), row.at
             copy.skill.name, copy.names[row.name] = row.name, None
+            copy.projects.add(row.project)
             copy.versions.update(dict.fromkeys([row.version] if row.version else []))
         for copy in sorted(copies.values(), key=lambda copy: not self._texts(copy)):
             self._join(copy)
@@ -121,6 +123,8 @@ class Lineage:
             return False
         if _source(copy.skill) and any(_source(each.skill) for each in family):
             return True
+        if not sources and any(_was_rewritten(copy, each) for each in family):
+            return True
         if not (texts := self._texts(copy)):
             return len(self._families[own_name(copy.skill.name)]) == 1 and copy.skill.text is None
         others = (text for each in family for text in self._texts(each))
@@ -130,6 +134,12 @@ class Lineage:
         versions = list(copy.versions)
         ends = dict.fromkeys([*versions[:1], *versions[1 - _VERSIONS_COMPARED :]])
         return [text for text in (copy.skill.body, *map(self._text_of, ends)) if text]
+
+
+def _was_rewritten(*pair: _Copy) -> bool:
+    """A project's command file is gone, and a skill answers to its name there."""
+    is_gone = any(each.skill.is_command and each.skill.text is None for each in pair)
+    return is_gone and not pair[0].projects.isdisjoint(pair[1].projects)
 
 
 def _source(skill: Skill) -> str:

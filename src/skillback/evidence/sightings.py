@@ -18,7 +18,9 @@ from skillback.model.events import Call, Outcome, Tool
 from skillback.privacy.strict_words import VALUE
 
 _NAME = re.compile(r"[\w@.+:/-]{1,80}")
-_STATES_A_NEED = re.compile(r"(?i)requir|prereq|\bneeds?\b|depend|\binstall|\bexport |must be set")
+_STATES_A_NEED = re.compile(
+    r"(?i)requir|prereq|\bneeds?\b|depend|\binstall|\bexport \w+=|must be set"
+)
 _IS_OPTIONAL = re.compile(
     r"(?i)\boptional|\bif (?:\w+ ){0,2}(?:present|installed|found|any|needed)\b"
 )

@@ -34,7 +34,7 @@ def replace_damaged(path: str, identity: int | None, warn: Warn, *, rescue: bool
             aside = f"{path}.damaged-{changed}-{status.st_mtime_ns % 10**9:09}"
             os.mkdir(folder, 0o700)
             for ending in ("-wal", ""):
-                if os.path.exists(real + ending):
+                if os.path.exists(real + ending) and os.path.getsize(real + ending):
                     shutil.copy(real + ending, aside + ending)
             os.close(os.open(new := os.path.join(folder, "new"), os.O_CREAT | os.O_RDWR, 0o600))
             with closing(connect(new, path)) as index:

@@ -22,6 +22,7 @@ _COMMAND = re.compile(
     rf"""\bcmd"?\s*:\s*({_STRING})(?:\s*,\s*"?workdir"?\s*:\s*({_STRING}))?""", re.DOTALL
 )
 _CONSTANT = re.compile(rf"\bconst (\w+)\s*=\s*({_STRING})", re.DOTALL)
+_LIST = re.compile(rf"=\s*\[((?:\s*(?:{_STRING})\s*,?)++)\s*\]", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t"}
 
@@ -34,6 +35,8 @@ def calls_in(script: str, output: Any, call_id: str, at: float) -> list[Call]:
         for number, files in enumerate(filter(None, patches))
     ]
     commands = [[_value(text, constants) for text in found] for found in _COMMAND.findall(script)]
+    if not commands and "exec_command" in script and (listed := _LIST.search(script)):
+        commands = [[_value(text, constants), ""] for text in re.findall(_STRING, listed[1], re.S)]
     # The first part is the header.
     parts = output[1:] if isinstance(output, list) else []
     printed = [str(mapping(part).get("text") or "") for part in parts]
@@ -41,7 +44,7 @@ def calls_in(script: str, output: Any, call_id: str, at: float) -> list[Call]:
     printed = [line for line in lines if line.startswith(_RESULT)] or printed
     if commands and len(printed) != len(commands):
         commands = [["\n".join(command for command, _ in commands), commands[0][1]]]
-        printed = ["\n".join(str(_result(text).get("output", text)) for text in printed)]
+        printed = ["\n".join(map(_as_text, printed))]
     for number, ((command, cwd), text) in enumerate(zip(commands, printed, strict=False)):
         call = Call(f"{call_id}:{number}", at, "exec_command", Tool.SHELL, command, Outcome.OK)
         result = _result(text)
@@ -60,6 +63,13 @@ def _result(text: str) -> dict[str, Any]:
         return {}
     # The host cuts a long result in the middle, and then it is no JSON.
     return decode_leniently(text, dict) or {"output": _value(f'"{text}"', {})}
+
+
+def _as_text(printed: str) -> str:
+    """A script may print the outputs as the fields of an object of its own."""
+    fields = _result(printed) or (decode_leniently(printed, dict) if printed[:1] == "{" else {})
+    texts = [text for text in (fields or {}).values() if isinstance(text, str) and "\n" in text]
+    return "".join(texts) or printed
 
 
 def _value(literal: str, constants: dict[str, str]) -> str:
