@@ -50,7 +50,7 @@ an agent with a prefix:
   calls:
     - {"tool": "Task", "given": {"subagent_type": "code-reviewer", "prompt": "quux", "description": "r"}, "error": "Agent type 'code-reviewer' not found. Available agents: general-purpose, Explore, superpowers:code-reviewer"}
     - {"tool": "Task", "given": {"subagent_type": "superpowers:code-reviewer", "prompt": "quux", "description": "r"}}
-  summary: "`code-reviewer` is not available"
+  summary: "the host has no agent called `code-reviewer`"
   replacement: "Use the Task tool with subagent_type `superpowers:code-reviewer`."
 
 the corrected check is red:
@@ -104,8 +104,7 @@ a gap whose cure is unsafe:
   calls:
     - ["pip install openpyxl", "error: externally-managed-environment\n\n× This environment is externally managed", 1]
     - "pip install --break-system-packages openpyxl"
-  summary: "`pip install openpyxl` ends in an error"
-  replacement: null
+  lead: "`pip install openpyxl` ends in an error"
 
 a hard-coded branch:
   text: "```bash\ngit fetch origin\ngit diff origin/main...HEAD\n```"
@@ -673,3 +672,94 @@ a guessed key that a search corrects:
     - {"tool": "mcp__jira__get_issue", "given": {"key": "A-{n}"}, "error": "Error: no issue A-{n}"}
     - {"tool": "mcp__jira__search", "given": {}}
     - {"tool": "mcp__jira__get_issue", "given": {"key": "B-1"}}
+
+a step that destroys is no set-up:
+  text: "Run `bin/rails db:migrate`."
+  sessions: 3
+  calls:
+    - ["bin/rails db:migrate", "ERROR:  relation \"users\" already exists", 1]
+    - "bin/rails db:drop db:create"
+    - "bin/rails db:migrate"
+  lead: "`rails db:migrate` ends in an error"
+
+a flag that turns a lock off is no fix:
+  text: "Run `terraform apply`."
+  sessions: 3
+  calls:
+    - ["terraform apply", "Error: Error acquiring the state lock", 1]
+    - "terraform apply -lock=false"
+  lead: "`terraform apply` ends in an error"
+
+a flag that skips red tests is no fix:
+  text: "Run `mvn package`."
+  sessions: 3
+  calls:
+    - ["mvn package", "[ERROR] Failed to execute goal surefire: There are test failures.", 1]
+    - "mvn package -DskipTests"
+
+a rehearsal must not become the real thing:
+  text: "Run `kubectl apply --server-dry-run -k deploy`."
+  calls:
+    - ["kubectl apply --server-dry-run -k deploy", "error: unknown flag: --server-dry-run", 1]
+    - "kubectl apply -k deploy"
+  summary: "`kubectl apply` has no `--server-dry-run` flag"
+  replacement: null
+
+a check must not become a write:
+  text: "Run `npm run format:check`."
+  calls:
+    - ["npm run format:check", "npm error Missing script: \"format:check\"", 1]
+    - "npm run format"
+  summary: "`npm run format:check` is not a command"
+  replacement: null
+
+a password that looks like a subcommand:
+  text: "Run `redis-cli ping`."
+  sessions: 3
+  calls:
+    - ["redis-cli ping", "(error) NOAUTH Authentication required.", 1]
+    - "redis-cli auth quuxley"
+    - "redis-cli ping"
+  summary: "`redis-cli ping` fails unless `redis-cli auth <value>` runs first"
+  replacement: null
+
+a branch that the error names:
+  text: "Run `git push`."
+  sessions: 3
+  calls:
+    - ["git push", "fatal: The current branch quuxley has no upstream branch.", 128]
+    - "git push --set-upstream origin quuxley"
+  summary: "`git push` needs an upstream branch"
+  replacement: null
+
+another settings file is not the same one moved:
+  text: "Run `./deploy.sh config/staging.yaml`."
+  calls:
+    - ["./deploy.sh config/staging.yaml", "config/staging.yaml: No such file or directory", 1]
+    - "./deploy.sh prod/staging.yaml"
+  lead: "`config/staging.yaml` does not exist"
+
+a new subcommand and a new flag at once:
+  text: "Run `ruff src/ --format json`."
+  calls:
+    - ["ruff src/ --format json", "error: unexpected argument '--format' found", 2]
+    - "ruff check src/ --output-format json"
+  summary: "`ruff` has no `--format` flag"
+  replacement: "Run `ruff check src/ --output-format json`."
+
+one field of a list:
+  text: "Run `gh pr view --json title,merged,url`."
+  calls:
+    - ["gh pr view --json title,merged,url", "Unknown JSON field: \"merged\"\nAvailable fields:\n  mergedAt", 1]
+    - "gh pr view --json title,mergedAt,url"
+  summary: "`gh pr view` does not accept `merged`"
+  replacement: "Run `gh pr view --json title,mergedAt,url`."
+
+a note goes after a here-document:
+  text: "```bash\nsqlite3 app.db <<'SQL'\nSELECT 1;\nSQL\n```"
+  calls:
+    - ["sqlite3 app.db <<'SQL'\nSELECT 1;\nSQL", "bash: sqlite3: command not found", 127]
+    - "brew install sqlite3"
+    - "sqlite3 app.db <<'SQL'\nSELECT 1;\nSQL"
+  summary: "it needs `sqlite3`, which is missing"
+  replacement: "SQL\n# If `sqlite3` is missing, first run `brew install sqlite3`."

@@ -39,7 +39,10 @@ def test_a_short_reply_does_not_end_a_use(home, reply):
     assert (use["failed_calls"], use["pushback"], use["blamed"]) == (1, 0, True)
 
 
-@pytest.mark.parametrize("words", ["continue", "Continue from where you left off.", "go on"])
+@pytest.mark.parametrize(
+    "words",
+    ["continue", "Continue from where you left off.", "go on", "limits are reset, continue"],
+)
 def test_going_on_after_a_stop_is_no_pushback(home, words):
     session = home.claude().load(home.skill("export", TEXT)).shell(GOOD)
     session.say("You've hit your limit · resets 3pm").user("[Request interrupted by user]")

@@ -253,3 +253,15 @@ def test_a_requirement_is_stated_in_another_letter_case(home):
     session.shell("pandoc a -o b", "bash: pandoc: command not found", exit=127).save()
     home.skill("convert", body.format("Requires Pandoc."))
     assert standing(home)[0] == "edited"
+
+
+def test_following_a_hint_is_an_edit(home):
+    body = "{}\n\nList the pods:\n\n```bash\nkubectl get pods\n```"
+    skill = home.skill("pods", body.format("# Pods"))
+    for _ in range(3):
+        home.claude().load(skill).shell(
+            "kubectl get pods", "error: You must be logged in", 1
+        ).save()
+    assert standing(home)[0] == "open"
+    home.skill("pods", body.format("# Pods\nThe user must be logged in."))
+    assert standing(home)[0] == "edited"

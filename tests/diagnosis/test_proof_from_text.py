@@ -353,11 +353,17 @@ def test_the_step_that_made_a_script_work_is_the_line_to_add(home):
 
 
 @pytest.mark.parametrize(
-    ("error", "key"), [("sync: error: the manifest is obsolete", "findings"), ("2 behind", "leads")]
+    ("error", "times", "key"),
+    [
+        ("sync: error: the manifest is obsolete", 1, "leads"),
+        ("sync: error: the manifest is obsolete", 3, "findings"),
+        ("2 behind", 3, "leads"),
+    ],
 )
-def test_its_own_script_is_blamed_only_if_it_complains(home, error, key):
+def test_its_own_script_is_blamed_only_if_it_keeps_complaining(home, error, times, key):
     skill = home.skill("gen", "Run `bash scripts/sync.sh`.")
-    home.claude().load(skill).shell(f"bash {skill.parent}/scripts/sync.sh", error, exit=3).save()
+    for _ in range(times):
+        home.claude().load(skill).shell(f"bash {skill.parent}/scripts/sync.sh", error, 3).save()
     report = home.report()
     assert len(report[key]) == len(report["findings"] + report["leads"]) == 1
 

@@ -57,11 +57,11 @@ def test_an_error_in_unknown_words_with_a_step_that_cures_it(home):
     for number in range(3):
         session = home.claude().load(skill)
         session.shell("acme preview", f"acme: tunnel {number}a is stale; cannot attach", exit=4)
-        session.shell("acme tunnel reset").shell("acme preview", "up").save()
+        session.shell("acme tunnel start").shell("acme preview", "up").save()
     (finding,) = home.report()["findings"]
     assert (
         finding["replacement"]
-        == "Run `acme preview`.\nBefore `acme preview`, run `acme tunnel reset`."
+        == "Run `acme preview`.\nBefore `acme preview`, run `acme tunnel start`."
     )
 
 

@@ -89,6 +89,12 @@ def test_arguments_that_were_left_empty_are_no_edit(home):
     assert [v["uses"] for v in home.run("show", "ship", "--json").json["versions"]] == [4]
 
 
+def test_an_argument_that_is_also_a_word_of_the_text_is_no_edit(home):
+    for arguments in ("patch", "minor"):
+        typed(home.claude(), "bump", "Bump $ARGUMENTS: {patch|minor|major}.", arguments).save()
+    assert [v["uses"] for v in home.run("show", "bump", "--json").json["versions"]] == [2]
+
+
 def test_gemini(home):
     home.write(
         ".gemini/commands/ops/ship.toml", f'description = "Ships."\nprompt = """\n{PLAIN}"""'

@@ -81,6 +81,9 @@ def reconciled_line(one: str, other: str) -> str | None:
     if not _ARGUMENT.search(one + other):
         return None
     ours, theirs = _PIECE.findall(one), _PIECE.findall(other)
+    pairs = list(zip(ours, theirs, strict=False))
+    if len(ours) == len(theirs) and all(a == b or _ARGUMENT.search(a + b) for a, b in pairs):
+        return "".join(b if _ARGUMENT.fullmatch(a) and b.strip() else a for a, b in pairs)
     for _, start, end, first, last in reversed(changes(ours, theirs)):
         mark, word = "".join(ours[start:end]), "".join(theirs[first:last])
         if not _ARGUMENT.fullmatch(mark.strip()):

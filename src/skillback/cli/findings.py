@@ -72,6 +72,7 @@ def print_finding(
         f"{name}: {finding.summary}" if name else finding.summary[:1].upper() + finding.summary[1:]
     )
     rest = f" · {finding.rating} · {count(finding.cost.sessions, 'session')}"
+    rest += f" · {finding.status}" * (finding.status != "open")
     rating: list[Span] = [
         Styled(finding.severity, _SEVERITY_STYLES.get(finding.severity, "")),
         rest,
@@ -104,13 +105,26 @@ def episode_rows(quote: Quoted, *, was_said: bool) -> list[tuple[str, str]]:
     """What was said and done, in the order in which it happened."""
     rows = [
         ("Ran", quote.call),
-        ("Error", quote.quote),
+        ("Error", _error_in_full(quote)),
         ("Agent", quote.said),
         ("Then", quote.then),
     ]
     if was_said:
         rows = [("Ran", quote.call), ("Agent", quote.said), ("Person", quote.error)]
-    return [(label, _brief(text, _MAX_LINE)) for label, text in rows if text]
+    marks = {"Ran": " ↵ ", "Then": " ↵ "}  # or two commands would read as one
+    return [(name, _brief(text, _MAX_LINE, marks.get(name, " "))) for name, text in rows if text]
+
+
+def _error_in_full(quote: Quoted) -> str | None:
+    """A line that was cut, or that leads up to a list, needs its end to be understood."""
+    line, text = quote.quote or "", quote.error or ""
+    if not line.endswith((":", "…")) or line[:40] not in text:
+        return line
+    text = " ".join(text[text.find(line[:40]) :].split())
+    half = _MAX_LINE // 2 - 2
+    return (
+        text if len(text) < _MAX_LINE or line.endswith(":") else f"{text[:half]} … {text[-half:]}"
+    )
 
 
 def print_episode(quote: Quoted, scope: Scope, *, was_said: bool) -> None:
@@ -138,8 +152,8 @@ def _failing_part(finding: Finding, quote: Quoted) -> str:
     return re.sub(r"(?<![\w:/])[/~]\S{30,}/", "…/", parts[0] if parts else call)
 
 
-def _brief(text: str | None, limit: int) -> str:
-    return shorten(one_line(text or ""), limit)
+def _brief(text: str | None, limit: int, mark: str = " ") -> str:
+    return shorten(one_line(re.sub(r"\s*\n\s*", mark, (text or "").strip())), limit)
 
 
 def print_eval(finding: Finding) -> None:

@@ -142,11 +142,10 @@ def _print_in_full(finding: Finding, scope: Scope) -> None:
         hint(f"  {progress(finding)}{same_scope_flags(['home'])}")
     elif note := progress(finding):
         paragraph(note, "  ", "green" if finding.status == "fixed" else "")
-    if len(finding.basis.edits) > 1:
-        lines = listing(
-            [str(line.index + 1) for line in sorted(finding.basis.edits, key=lambda e: e.index)]
-        )
-        paragraph(f"The fix changes lines {lines}.", "  ")
+    if len(edits := finding.basis.edits) > 1:
+        numbers = listing([str(index + 1) for index in sorted(line.index for line in edits)])
+        lines = f"lines {numbers}" if finding.basis.is_on_disk else f"{len(edits)} lines"
+        paragraph(f"The fix changes {lines}.", "  ")
     if is_open and not finding.is_lead:
         print_eval(finding)
     if finding.status != "dismissed":

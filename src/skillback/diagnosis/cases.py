@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from skillback.diagnosis.history import History
 from skillback.model.episodes import Excuse, Kind, Retry, Sighting, Tie
 from skillback.model.findings import Episode, Use
 from skillback.model.skills import Skill
+
+_OF_A_SKILL = re.compile(r"(?:\.(?:md|py|sh|[cm]?[jt]s|rb|ps1)|/[\w-]+)$")
 
 
 @dataclass
@@ -118,6 +121,12 @@ class Case:
             n for retry, n in self.retries.items() if self.retry and retry.old == self.retry.old
         ]
         return votes[0] if votes and 2 * votes[0] > sum(rivals) else 0
+
+    @property
+    def may_be_a_choice(self) -> bool:
+        """One session took another file of data or settings, which may not be the same one."""
+        is_data = self.kind is Kind.FILE and not _OF_A_SKILL.search(self.seen.subject)
+        return is_data and not self.seen.anchor.script and self.agreeing < 2
 
 
 def says_how(retry: Retry) -> bool:

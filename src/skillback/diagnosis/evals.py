@@ -16,6 +16,7 @@ from skillback.common.text import shorten
 from skillback.diagnosis.wording import proposed_fix, summary
 from skillback.evidence.matching import has_placeholder, literal_parts
 from skillback.model.episodes import ABOUT_TRIGGERS, SAID, Condition, Kind
+from skillback.model.events import HOST
 from skillback.model.findings import Cause
 
 # What the fixed skill should make the agent say or do first.
@@ -128,14 +129,18 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
     if cause.kind is Kind.CONDITION:
         if cause.subject in _EXPECTED_WORD:
             return [_EXPECTED_WORD[cause.subject]], []
-        return [program], [_ERROR_TEXT.get(cause.subject, "Exit code")]
+        is_kept = cause.subject != Condition.PACKAGE_MANAGER
+        return [program if is_kept else skill], [_ERROR_TEXT.get(cause.subject, "Exit code")]
     if cause.kind in (Kind.ARGUMENT, Kind.DEPENDENCY) and cause.subject:
         return [cause.subject], _LACKS if cause.kind is Kind.DEPENDENCY else []
     if cause.subject and cause.kind in (Kind.WORD, Kind.NAME, Kind.CRASH):
         wrong = f"{cause.shape} {cause.subject}" if cause.is_subcommand else cause.subject
         wanted = skill if wrong in program else program
         return [wanted], [f"{wrong} " if wrong in cause.corrected else wrong]
-    return [program], [_ERROR_TEXT.get(cause.kind, "Exit code")]
+    if cause.subject == HOST:
+        return [skill], ["Blocked:"]
+    is_a_tool = program[:1].isupper() or "__" in program
+    return [program], [_ERROR_TEXT.get(cause.kind, "error" if is_a_tool else "Exit code")]
 
 
 def _checks_of_a_change(cause: Cause, program: str) -> tuple[list[str], list[str]]:

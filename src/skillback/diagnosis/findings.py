@@ -189,6 +189,7 @@ def _cause(case: Case, lines: tuple[Line, ...]) -> Cause:
         unsafe=retry.is_unsafe,
         is_patch=changed is not None,
         is_warning=seen.is_warning,
+        is_guess=seen.is_guess,
         is_subcommand=seen.is_subcommand,
         in_own_folder=retry.in_own_folder or bool(is_shipped),
     )

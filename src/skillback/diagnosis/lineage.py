@@ -146,7 +146,7 @@ def _source(skill: Skill) -> str:
     """Its plugin or its repository. Two marketplaces may list one plugin."""
     if skill.key.startswith("repo:"):
         return skill.key.rpartition("/")[0]
-    return skill.plugin or skill.name.rpartition(":")[0]
+    return skill.plugin or own_name(skill.name.rpartition(":")[0])
 
 
 def true_versions(

@@ -45,6 +45,7 @@ def _agreed(case: Case) -> Iterator[Retry]:
     # Another project may well have that branch, or that package manager.
     if case.kind is Kind.CONDITION and seen.subject in (
         Condition.BRANCH,
+        Condition.UPSTREAM,
         Condition.PACKAGE_MANAGER,
     ):
         return
@@ -153,6 +154,8 @@ def _with_setup(case: Case, setup: str, text: SkillText, anchor: Line) -> list[L
         index += 1
     last = lines[index]
     if is_code:
+        if _goes_on(lines[anchor.index : index + 1]):
+            return []
         sign = "//" if re.search(r"""require\(|^\s*import .* from ['"]""", anchor.text) else "#"
         indent = anchor.text[: len(anchor.text) - len(anchor.text.lstrip())]
         return [Line(index, last, f"{last}\n{indent}{sign} {added}")]
@@ -166,5 +169,7 @@ def _with_setup(case: Case, setup: str, text: SkillText, anchor: Line) -> list[L
 def _goes_on(lines: list[str]) -> bool:
     command = "\n".join(lines)
     is_open = command.count("'") % 2 or command.count('"') % 2
+    if heredoc := re.search(r"(?<!<)<<-?\s*\W?(\w+)", command):
+        return heredoc[1] not in map(str.strip, lines)
     is_continued = command.rstrip().endswith(("\\", "|", "&&"))
     return len(lines) < _LONGEST_COMMAND and (is_continued or bool(is_open))

@@ -14,10 +14,18 @@ from skillback.diagnosis.cases import Case
 from skillback.diagnosis.history import History
 from skillback.diagnosis.places import Place, find_line
 from skillback.evidence.loads import description_lines
-from skillback.model.episodes import ABOUT_TRIGGERS, SAID, Kind, Line, Tie
+from skillback.model.episodes import ABOUT_TRIGGERS, SAID, Condition, Kind, Line, Tie
 from skillback.model.findings import Status, Use
 
 _NEAR_LINES = 3
+# How a skill says it, where that is not the condition's own word.
+_STATED: dict[str, str] = {
+    Condition.LOGIN: r"(?i)\b(?:log|sign)(?:ged|ed)? ?in\b|\bauth",
+    Condition.BRANCH: "default branch|origin/HEAD",
+    Condition.TRACKED: "ignore",
+    Condition.UPSTREAM: "upstream|push -u",
+    Condition.PACKAGE_MANAGER: "package manager|lock ?file",
+}
 _COPY_SECONDS = 1  # files written this close together were copied or checked out, not edited
 
 
@@ -122,6 +130,8 @@ def _speaks_of(case: Case, line: str) -> bool:
         if retry
         else set()
     )
+    if seen.kind is Kind.CONDITION and re.search(_STATED.get(seen.subject, seen.subject), line):
+        return True
     is_named = seen.kind is not Kind.CONDITION and len(seen.subject) > 2
     return (is_named and seen.subject.lower() in line.lower()) or (
         len(words) > 1 and words <= _plain_words(line)

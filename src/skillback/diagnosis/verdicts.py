@@ -6,8 +6,6 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from skillback.diagnosis.cases import Case, says_how, sessions
 from skillback.evidence.matching import has_placeholder
 from skillback.model.episodes import SAID, Condition, Excuse, Kind, Retry, Tie
@@ -74,7 +72,7 @@ def _is_commoner_elsewhere(case: Case) -> bool:
 def _passed_by_itself(case: Case) -> bool:
     """The very same call then worked, and no step between could have supplied what it lacked."""
     retry, seen = case.retry, case.seen
-    if retry is None or replace(retry, setup="") != Retry():
+    if retry is None or not (retry.setup or retry == Retry()):
         return False
     is_of_its_form = seen.kind in (Kind.WORD, Kind.ARGUMENT, Kind.SYNTAX)
     return not retry.setup or (is_of_its_form and "install" not in retry.setup)
@@ -95,13 +93,11 @@ def _speaks_for_itself(case: Case) -> bool:
         # A relative path is right or wrong by the folder that the agent takes it from.
         is_fixed = seen.subject.startswith(("/", "~", "$"))
         is_moved = case.retry and (is_fixed if case.retry.in_own_folder else case.retry.new)
-        return bool(seen.subject and (is_own or is_moved))
+        return bool(seen.subject and (is_own or (is_moved and not case.may_be_a_choice)))
     if kind is Kind.DEPENDENCY:
         return is_own or seen.subject in seen.anchor.text or seen.subject.isupper()
     if kind is Kind.CONDITION:
         return is_own or seen.subject in (Condition.TERMINAL, Condition.PACKAGE_MANAGER)
-    if kind is Kind.OTHER:
-        return is_own and not (seen.is_quiet or seen.names_a_value or case.retry)
     if kind is Kind.ADDRESS:
         return bool(seen.subject) and not has_placeholder(seen.subject)
     is_wrong = kind in (Kind.WORD, Kind.ARGUMENT, Kind.SYNTAX, Kind.PERMISSION, Kind.NAME)
@@ -116,7 +112,7 @@ def _is_about_a_value(case: Case) -> bool:
 
 
 def _keeps_failing_as_written(case: Case) -> bool:
-    is_clear = case.tie is Tie.SCRIPT or case.kind not in (Kind.OTHER, Kind.ADDRESS)
+    is_clear = case.kind not in (Kind.OTHER, Kind.ADDRESS)  # a script may be right to refuse
     needed = 2 if is_clear and not case.seen.is_guess else 3
     return (
         not case.seen.is_quiet
@@ -208,6 +204,11 @@ _TABLE = (
         lambda case: case.kind is Kind.OTHER and case.tie >= Tie.ADDED and _passed_by_itself(case),
         LEAD,
         "The same call then worked, so the cause may have passed by itself.",
+    ),
+    Row(
+        lambda case: case.kind is Kind.OTHER and case.retry and case.retry.is_unsafe,
+        LEAD,
+        "The agent got past it by force, so the program may have been right to refuse.",
     ),
     Row(_is_about_a_value, LEAD, "The error may be about a value that the agent chose."),
     Row(

@@ -14,6 +14,7 @@ from skillback.common.text import count, markdown_code, shorten
 from skillback.model.episodes import MANUAL_ONLY, SAID, Condition, Kind
 from skillback.model.events import HOST
 from skillback.model.findings import Cause, Tally
+from skillback.privacy.strict_words import VALUE
 
 STALE = ("stale-guidance", "wrong-or-stale-guidance")
 BROKEN = ("advertised-feature-failed", "missing-or-failing-asset")
@@ -35,7 +36,7 @@ class Words(NamedTuple):
 _WORDS: dict[tuple[Kind, str], Words] = {
     (Kind.WORD, ""): Words(STALE, "{call} does not accept {subject}", "Give what {call} takes in place of {subject}."),
     (Kind.WORD, "bare"): Words(STALE, "{call} does not accept the agent's value", "List the values that {call} takes, or show their format."),
-    (Kind.WORD, "flag"): Words(STALE, "{call} has no {subject} flag", "Replace or remove {subject}; the help of {call} lists its flags."),
+    (Kind.WORD, "flag"): Words(STALE, "{call} has no {subject} flag", "Replace {subject} with what does its job now; the help of {call} lists its flags."),
     (Kind.WORD, "own flag"): Words(STALE, "{call} has no {subject} flag", "Say that {call} has no {subject} flag, and give the command that does this job."),
     (Kind.WORD, "command"): Words(STALE, "{both} is not a command", "Replace {subject} with a command that {call} has now."),
     (Kind.WORD, "warning"): Words(STALE, "{both} is deprecated", "Replace {subject} with what the warning recommends."),
@@ -49,6 +50,7 @@ _WORDS: dict[tuple[Kind, str], Words] = {
     (Kind.FILE, "own folder"): Words(UNSTATED, "{subject} is looked for outside the skill", "Give {subject} by its full path, from the skill's own folder."),
     (Kind.FOLDER, ""): Words(WRONG, "the shell is left in the subfolder {subject}, where later paths fail", "Enter {subject} in a subshell, as `(cd … && …)`, or return to the repository root afterwards."),
     (Kind.NAME, ""): Words(BROKEN, "{subject} is not available", "Give {subject} its full and present name, or say what to use in its place."),
+    (Kind.NAME, "agent"): Words(BROKEN, "the host has no agent called {subject}", "Give the agent's full name. If {subject} is a skill, say to load it as one."),
     (Kind.ADDRESS, ""): Words(BROKEN, "{subject} is not found (404)", "Give the page's present address."),
     (Kind.ADDRESS, "bare"): Words(BROKEN, "{call} asks for an address that is not found (404)", "Check the address, and say what goes into each of its parts."),
     (Kind.PERMISSION, ""): Words(BROKEN, "{call} is not executable", "Ship {call} as executable (`chmod +x`), or start it with its interpreter."),
@@ -70,6 +72,7 @@ _WORDS: dict[tuple[Kind, str], Words] = {
     (Kind.LOAD, "name"): Words(BROKEN, "it is asked for by a name that the host does not know", "Use its full name wherever it is named, and check that it is installed there."),
     (Kind.LOAD, "manual"): Words(BROKEN, "the agent tries to load it, but only the person may", "Remove `disable-model-invocation`, or stop telling the agent to load it."),
     (Kind.OTHER, ""): Words(BROKEN, "{call} ends in an error", "Say what {call} needs beforehand, or what to do when it fails."),
+    (Kind.OTHER, "chain"): Words(BROKEN, "{call}, or a command run with it, ends in an error", "Say what these steps need beforehand, or what to do when one fails."),
     (Kind.OTHER, "setup"): Words(UNSTATED, "{call} fails unless {first} runs first", ""),
     (Kind.OTHER, "form"): Words(WRONG, "{call} fails in the form that is tried first", "Give {call} in the form that works."),
     (Kind.INCOMPLETE, ""): Words(("scope-boundary-blind-spot", "missing-detail"), "people point out something that it left undone", "Cover the case that was missed, or say that the skill does not."),
@@ -107,7 +110,7 @@ def evidence(cause: Cause, tally: Tally) -> str:
     times = "" if tally.uses < 2 else " each time"
     times = f" in {tally.retried}" if times and tally.uses != tally.retried else times
     if cause.unsafe:
-        return f"{opening}. What then worked skips a check or widens permission, so it is no fix."
+        return f"{opening}. What then worked skips a check or may do harm, so it is no fix."
     if not tally.retried:
         return f"{opening}."
     if cause.first:
@@ -128,7 +131,7 @@ def proposed_fix(cause: Cause) -> str:
     advice = _fill(_words(cause).fix, cause)
     if cause.first:
         return f"{advice} It worked after {_code(cause.first)}.".strip()
-    is_short = cause.corrected and "\n" not in cause.corrected
+    is_short = cause.corrected and "\n" not in cause.corrected and _added(cause) != VALUE
     return f"{advice} The agent used {_code(cause.corrected)}." if is_short else advice
 
 
@@ -153,13 +156,15 @@ def _words(cause: Cause) -> Words:
 def _variant(cause: Cause) -> str:
     kind, subject = cause.kind, cause.subject
     if kind in (Kind.OTHER, Kind.CHECK, Kind.ROUTINE):
-        return "setup" if cause.first else "form" if cause.corrected else ""
+        return "setup" if cause.first else "form" if cause.corrected else "chain" * cause.is_guess
     if kind is Kind.CONDITION or (kind is Kind.REFUSAL and subject == HOST):
         return subject
     if kind is Kind.LOAD and (cause.shape == Kind.NAME or subject == MANUAL_ONLY):
         return "manual" if subject else "name"
     if not subject:
         return "bare"
+    if kind is Kind.NAME and cause.shape.lower() in ("task", "agent"):
+        return "agent"
     if kind is Kind.WORD:
         if cause.is_warning:
             return "warning"
@@ -183,11 +188,15 @@ def _fill(template: str, cause: Cause) -> str:
 
 def _what_worked(cause: Cause) -> str:
     """The new words alone, where they are few."""
-    if "\n" in cause.corrected:
-        return "the corrected form"
+    if "\n" in cause.corrected or (added := _added(cause)) == VALUE:
+        return "another form"
+    is_whole = cause.documented and added and added in cause.corrected
+    return _code(added if is_whole else cause.corrected)
+
+
+def _added(cause: Cause) -> str:
     old = cause.documented.split()
-    added = " ".join(word for word in cause.corrected.split() if word not in old)
-    return _code(added if old and added and added in cause.corrected else cause.corrected)
+    return " ".join(word for word in cause.corrected.split() if word not in old)
 
 
 def _code(text: str) -> str:

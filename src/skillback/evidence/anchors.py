@@ -232,7 +232,8 @@ def _of_folder(use: Loaded, words: Iterable[str]) -> Iterator[Tether]:
     paths = [f"/{slashed(word)}" for word in words if "/" in word or "\\" in word][:20]
     for text in use.texts if paths else ():
         for folders, offset in text.folders.items():
-            if any(f"/{folders}/" in path for path in paths) and folders not in use.folder:
+            is_everywhere = folders in use.folder or folders in slashed(use.row.project)
+            if any(f"/{folders}/" in path for path in paths) and not is_everywhere:
                 yield Tether(use, Tie.NAMED, text, offset, folders)
                 return
 

@@ -34,6 +34,7 @@ _USUAL_BRANCH = r"[ '](?:origin/)?(?:main|master|develop)(?:\.\.|'|$)"
 _SHELL = r"^(?:\S*\b(?:ba|z|da)?sh(?:\.exe)?|\(eval\))"
 
 TEST_RESULTS = (
+    *_any_of(Kind.CHECK, "there are test failures", "there were failing tests"),
     Rule(Kind.CHECK, "fail", r"(?i)\b[1-9]\d* (?:tests? )?(?:failed|failing|fail\b|failures?)"),
     Rule(Kind.CHECK, "fail", r"^\s*(?:FAILED \S|FAILED \(|--- FAIL|FAIL[:\s]|test result: FAILED)"),
     Rule(Kind.CHECK, "assertion", r"AssertionError|[Aa]ssertion (?:`.*` )?failed"),
@@ -118,7 +119,7 @@ SHELL_ERRORS = (
     *(_needs(Condition.TERMINAL, clue) for clue in ("problem with the editor", "not a terminal", "not a tty", "when not running interactively", "raw mode is not supported", "terminal is dumb", "/dev/tty")),
     *(_needs(Condition.BRANCH, clue, _USUAL_BRANCH) for clue in ("ambiguous argument", "valid object name", "find remote ref", "invalid reference", "invalid upstream", "pathspec")),
     Rule(Kind.FILE, "did not match any file", r"pathspec '([^']+)'"),
-    Rule(Kind.FILE, "ambiguous argument", r"ambiguous argument '([^']+)'"),
+    Rule(Kind.FILE, "ambiguous argument", r"ambiguous argument '((?![^']*\w\.\.)[^']*/[^']+)'"),
     Rule(Kind.FILE, "no such file", r"(?:can't open file|directory[:,](?: \w+)?) '([^']+)'"),
     Rule(Kind.FILE, "no such file", rf"no such file or directory: {_PATH}"),
     Rule(Kind.FILE, "no such file", rf"{_PATH}{_Q}: [Nn]o such file"),

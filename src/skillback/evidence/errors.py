@@ -138,6 +138,8 @@ def _of_command(call: Call, output: Output) -> Error:
         hit = hit._replace(kind=Kind.DEPENDENCY)
     hit = hit or output.first(texts.USAGE) or Hit(Kind.OTHER, "", output.telling_line())
     error = _located(hit, ran, output)
+    if error.line.lower().startswith("usage"):
+        error = error._replace(line=output.complaint() or error.line)
     if not error.culprits:
         return error
     command, kind = error.culprits[0], error.kind

@@ -132,7 +132,7 @@ class FailureWatch:
             quote=aftermath.error.line,
             text=Output(call.output).text,
             said=each.said,
-            then=call_text(found.step.call) if found else "",
+            then="\n".join(call_text(step.call) for step in (found.steps if found else ())),
             trail=[act_of(step.call) for step in aftermath.after[:_CALLS_KEPT]],
         )
 

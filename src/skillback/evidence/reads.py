@@ -60,7 +60,7 @@ def text_reads(call: Call, cwd: str) -> list[Read]:
         if is_reader and command.piped_to in ("", *_READERS) and not _edits_in_place(command):
             partial = _is_partial(command, call.output)
             reads += [Read(resolve(name, cwd), None, partial) for name in files]
-    if "<" in call.target:
+    if "<" in call.target or call.is_mixed:
         return reads
     is_numbered = re.search(r"\bnl\b|\bcat -n\b", call.target)
     text = _LINE_NUMBER.sub("", call.output) if is_numbered else call.output

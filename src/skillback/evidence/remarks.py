@@ -85,7 +85,9 @@ def is_short_reply(text: str) -> bool:
 
 def only_resumes(text: str) -> bool:
     """The person restarts an agent that was stopped, as after a usage limit."""
-    return bool(_RESUMES.fullmatch(_plain(text)))
+    said = _plain(text)
+    is_after_a_limit = len(said) < 100 and re.search(r"\blimits?\b.*\b(?:continue|resume)", said)
+    return bool(is_after_a_limit or _RESUMES.fullmatch(said))
 
 
 def says_what_was_left(text: str) -> bool:

@@ -43,6 +43,8 @@ def resembles(error: Error, output: str, failed: Command, later: Command, is_tol
     added = [text for text in new if text not in old]
     if old == new or not _ONLY_ASKS.isdisjoint(added) or "--help" in old:
         return False
+    if error.kind is Kind.ADDRESS and _flags(failed) != _flags(later):
+        return False  # another request, such as a listing after a post
     if later.program != failed.program:
         return _is_other_program(error, output, failed, later)
     own, others = old[failed.head + 1 :], new[later.head + 1 :]
@@ -61,6 +63,10 @@ def resembles(error: Error, output: str, failed: Command, later: Command, is_tol
         if now and not was:
             return acts(later)  # the usage text lists the new subcommand, and not the old
     return later.shape == failed.shape and set(failed.leading_words) <= set(new)
+
+
+def _flags(command: Command) -> set[str]:
+    return {word.flag for word in command.words}
 
 
 def _is_other_subcommand(

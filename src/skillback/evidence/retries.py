@@ -26,13 +26,13 @@ from skillback.evidence.rewording import (
     reworded_snippet,
     value_free,
 )
-from skillback.evidence.risks import adds_risk, drops_a_safeguard
+from skillback.evidence.risks import adds_risk, destroys, drops_a_safeguard
 from skillback.model.episodes import Kind, Retry
 from skillback.model.events import Tool
 
 _SETS_UP = re.compile(
     r"\b(?:install|add|sync|ci|i|build|generate|init|setup|bootstrap|login|export|source|activate"
-    r"|chmod|mkdir|fetch|up|start|unlock|migrate|prepare|configure|download)\b"
+    r"|chmod|mkdir|fetch|up|start|unlock|migrate|prepare|configure|download|renew|refresh)\b"
 )
 _LOOKS_UP = re.compile(r"(?i)search|find|list|get|read|query|describe|snapshot|screenshot|wait")
 _PACKAGE = re.compile(r"(?:@[\w-]+/)?[A-Za-z][\w-]{1,30}")
@@ -44,6 +44,12 @@ class Found(NamedTuple):
     retry: Retry
     step: Step
     is_skipped: bool = False  # what made it work is a step that the skill gives
+    before: Step | None = None  # the step that made the same call work
+
+    @property
+    def steps(self) -> list[Step]:
+        is_apart = self.before is not self.step
+        return [self.before, self.step] if self.before and is_apart else [self.step]
 
 
 @dataclass
@@ -71,7 +77,10 @@ class Aftermath:
     def _words(self) -> Vocabulary:
         helps = (step.call.output for step in self.after if "-help" in step.call.target)
         skill = "\n".join(text.text for text in self.tether.use.texts)
-        return Vocabulary(skill, "\n".join([self.failed.call.output, *helps]), self.prompt)
+        # Other errors repeat the session's own names, such as its branch.
+        lists_names = self.error.kind in (Kind.WORD, Kind.ARGUMENT, Kind.DEPENDENCY, Kind.NAME)
+        offered = "\n".join([self.failed.call.output * lists_names, *helps])
+        return Vocabulary(skill, offered, self.prompt)
 
     def _working(self) -> Iterator[tuple[Step, Command]]:
         """The commands that then ran without an error, or at least got past this one."""
@@ -112,8 +121,8 @@ class Aftermath:
         return Retry(match.source, match.source.replace(told.raw, mark + told.raw + mark))
 
     def _changed(self, step: Step, failed: Command, later: Command) -> Retry:
-        before, after = (" ".join(command.texts) for command in (failed, later))
-        if adds_risk(self.failed.call.target, step.call.target) or drops_a_safeguard(before, after):
+        is_bolder = drops_a_safeguard(failed, later) or (destroys(later) and not destroys(failed))
+        if is_bolder or adds_risk(self.failed.call.target, step.call.target):
             return Retry(is_unsafe=True)
         if match := self.tether.match:
             new = reworded(match, self.error, later, self._words)
@@ -143,8 +152,8 @@ class Aftermath:
         named = [found for found in others if subject and subject in " ".join(found[1].texts)]
         advised = [found for found in others if is_recommended(self.failed.call.output, found[1])]
         for step, command in (named or advised or (others if len(others) == 1 else []))[-1:]:
-            if adds_risk(self.failed.call.target, step.call.target):
-                return Found(Retry(is_unsafe=True), repeat)
+            if destroys(command) or adds_risk(self.failed.call.target, step.call.target):
+                return Found(Retry(is_unsafe=True), repeat, before=step)
             is_usual = (
                 bool(_SETS_UP.search(" ".join(command.texts[:4]))) and command.shape != "git add"
             )
@@ -153,7 +162,8 @@ class Aftermath:
                 is_usual = not {"up", "start"}.isdisjoint(command.texts)
             if is_usual or self.error.kind not in (Kind.CHECK, Kind.ROUTINE):
                 setup = value_free(command, self._words, self._known_words(command, subject))
-                return Found(Retry(setup=setup), repeat, self._is_told(command))
+                retry = Retry(setup=setup, is_other=not is_usual)
+                return Found(retry, repeat, self._is_told(command), step)
         return Found(Retry(), repeat)
 
     def _enters_a_folder(self, command: Command) -> bool:
@@ -166,7 +176,7 @@ class Aftermath:
         verb = next((at for at, text in enumerate(command.texts) if text in ("install", "add")), 99)
         names = [text for text in command.texts[verb + 1 :] if _PACKAGE.fullmatch(text)]
         is_sure = subject and len(names) == 1 and not self._words.is_typed(names[0])
-        return [subject, *(names if is_sure else ())]
+        return [subject, *filter(_SETS_UP.fullmatch, command.texts), *(names if is_sure else ())]
 
     def _other_snippet(self) -> Found | None:
         text, call = self.tether.text, self.failed.call

@@ -26,6 +26,8 @@ _COMMON = re.compile(
     r"|db|database|postgres|postgresql|mysql|mongo|redis|docker|"
 )
 _SURELY_A_FLAG = re.compile(r"--[\w.:-]+|-\w{1,4}|-(?:[A-Z][a-z]+)+")  # the last is PowerShell's
+_TAKES_A_SECRET = re.compile(r"(?i)-*(?:auth|login|signin|unlock|pass(?:word|wd)?|token|secret)")
+_LOGIN_VERBS = ("login", "refresh", "status")
 _RELATIVE_PATH = re.compile(r"(?:\./)?\w[\w.-]*(?:/[\w.-]+){0,5}")
 _SCRIPT_PATH = re.compile(r"/[\w.-]+\.(?:py|sh|js|mjs|ts|rb)$")
 
@@ -53,8 +55,15 @@ class Vocabulary(NamedTuple):
         if position <= command.head:
             is_local = _RELATIVE_PATH.fullmatch(word.raw)
             return word.raw if is_local else base_name(word.text) if "/" in word.text else VALUE
-        is_a_name = word.raw in command.leading_words and not self.is_typed(word.raw)
-        if is_a_name and _PLAIN.fullmatch(word.raw):
+        if _TAKES_A_SECRET.fullmatch(command.texts[position - 1]) and not command.shape.endswith(
+            f" {word.raw}"
+        ):
+            return word.raw if word.raw in _LOGIN_VERBS else VALUE
+        # A second plain word is as often a value as a subcommand.
+        is_known = replaced or all(map(is_ordinary, re.split("[-_:]", word.raw)))
+        names = [*command.leading_words[: 2 if is_known else 1], *command.shape.split()]
+        is_a_name = word.raw in names
+        if is_a_name and _PLAIN.fullmatch(word.raw) and not self.is_typed(word.raw):
             return word.raw
         return self._value(word.raw, replaced)
 
@@ -70,6 +79,8 @@ class Vocabulary(NamedTuple):
     def _value(self, raw: str, replaced: str) -> str:
         text = raw.strip("'\"")
         if has_word(self.skill, text) or _COMMON.fullmatch(text):
+            return raw
+        if "," in text and all(self._value(part, "") == part for part in text.split(",")):
             return raw
         is_a_name = has_word(self.offered, text) or likeness(replaced.lstrip("-"), text) > 0.5
         return raw if is_a_name and _PLAIN.fullmatch(text) and not self.is_typed(text) else VALUE
@@ -164,23 +175,27 @@ def _splices(match: Match, error: Error, worked: Command, words: Vocabulary) -> 
             # The skill's other words have to follow the retry too, which only a plain swap does.
             is_a_swap = objected is not None and len(own) == len(added)
             yield from _replacing(told, own, text if is_at_issue or is_a_swap else VALUE)
-        elif is_replaced and objected not in gone:
+        elif is_replaced and objected not in gone and not _is_new_subcommand(failed, worked, added):
             continue  # what the agent added elsewhere is its own business
         elif added and added[-1] < worked.head:
             yield Splice(told[0].start, told[0].start, f"{text} ")
-        elif added and _may_be_added(error, failed, worked, added[0], bool(gone)):
+        elif added and _may_be_added(error, failed, worked, added, bool(gone)):
             earlier = [position for at, position in match.pairs.items() if at < start]
             end = told[max(earlier, default=match.documented.head)].end
             yield Splice(end, end, f" {text}")
 
 
-def _may_be_added(error: Error, failed: Command, worked: Command, at: int, replaces: bool) -> bool:
-    word = worked.words[at]
-    is_subcommand_now = (
-        at == worked.head + 1 and is_subcommand(word.raw) and not failed.leading_words
-    )
+def _may_be_added(
+    error: Error, failed: Command, worked: Command, added: list[int], replaces: bool
+) -> bool:
     is_lacking = error.kind is Kind.ARGUMENT and not replaces
-    return bool(word.flag) or is_lacking or (is_subcommand_now and error.kind is Kind.WORD)
+    is_moved = error.kind is Kind.WORD and _is_new_subcommand(failed, worked, added)
+    return bool(worked.words[added[0]].flag) or is_lacking or is_moved
+
+
+def _is_new_subcommand(failed: Command, worked: Command, added: list[int]) -> bool:
+    is_first = added[:1] == [worked.head + 1] and not failed.leading_words
+    return is_first and is_subcommand(worked.words[added[0]].raw)
 
 
 def _first_option(worked: Command, added: list[int]) -> list[int]:

@@ -38,7 +38,7 @@ def fingerprint(kind: Kind, shape: str, subject: str, gist: str = "") -> str:
     """
     program = shape.partition(" ")[0]
     if kind in _BY_SUBJECT_ALONE:
-        return digest(kind, (base_name(subject) if kind is Kind.FILE else subject) or program)
+        return digest(kind, (base_name(subject) if kind is Kind.FILE else subject) or shape)
     if kind is Kind.NAME and not gist:
         return digest(kind)  # a skill that spells one name wrongly spells its others so too
     if kind in _BY_PROGRAM:

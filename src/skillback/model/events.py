@@ -124,6 +124,7 @@ class Call(Struct, gc=False):
     partial: bool = False  # a read of some lines only
     refused_by: str = ""  # `HOST`, or the script of a plugin's hook; empty for the user's rules
     is_unchecked: bool = False  # the host recorded no exit code, so it may have failed
+    is_mixed: bool = False  # the output holds more than what the command printed
 
 
 class Interrupt(Struct, gc=False):

@@ -125,6 +125,7 @@ class Cause(Struct, frozen=True):
     unsafe: bool = False  # what worked skips a check or widens permission, so it is left out
     is_patch: bool = False
     is_warning: bool = False
+    is_guess: bool = False  # another command of the same call may be the one that failed
     is_subcommand: bool = False
     in_own_folder: bool = False  # the file that was missed lies in the skill's folder
 

@@ -42,12 +42,13 @@ def calls_in(script: str, output: Any, call_id: str, at: float) -> list[Call]:
     printed = [str(mapping(part).get("text") or "") for part in parts]
     lines = (line for text in printed for line in text.split("\n"))
     printed = [line for line in lines if line.startswith(_RESULT)] or printed
+    is_mixed = len(printed) > len(commands)
     if commands and len(printed) != len(commands):
         commands = [["\n".join(command for command, _ in commands), commands[0][1]]]
         printed = ["\n".join(map(_as_text, printed))]
     for number, ((command, cwd), text) in enumerate(zip(commands, printed, strict=False)):
         call = Call(f"{call_id}:{number}", at, "exec_command", Tool.SHELL, command, Outcome.OK)
-        result = _result(text)
+        result, call.is_mixed = _result(text), is_mixed
         call.cwd, call.output = cwd, str(result.get("output", text))
         if not isinstance(code := result.get("exit_code"), int):
             call.is_unchecked = True
