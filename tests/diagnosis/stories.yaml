@@ -763,3 +763,10 @@ a note goes after a here-document:
     - "sqlite3 app.db <<'SQL'\nSELECT 1;\nSQL"
   summary: "it needs `sqlite3`, which is missing"
   replacement: "SQL\n# If `sqlite3` is missing, first run `brew install sqlite3`."
+
+a pattern that only asks whether files exist:
+  text: "Run `ls notes/*.md 2>/dev/null | wc -l`."
+  sessions: 2
+  calls:
+    - ["ls notes/*.md 2>/dev/null | wc -l", "(eval):1: no matches found: notes/*.md", 0]
+  lead: "zsh rejects the pattern `notes/*.md`, which matches no file"

@@ -356,7 +356,7 @@ def test_the_step_that_made_a_script_work_is_the_line_to_add(home):
     ("error", "times", "key"),
     [
         ("sync: error: the manifest is obsolete", 1, "leads"),
-        ("sync: error: the manifest is obsolete", 3, "findings"),
+        ("sync: error: the manifest is obsolete", 2, "findings"),
         ("2 behind", 3, "leads"),
     ],
 )

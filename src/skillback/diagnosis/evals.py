@@ -137,7 +137,9 @@ def _checks(skill: str, cause: Cause) -> tuple[list[str], list[str]]:
         wrong = f"{cause.shape} {cause.subject}" if cause.is_subcommand else cause.subject
         wanted = skill if wrong in program else program
         return [wanted], [f"{wrong} " if wrong in cause.corrected else wrong]
-    if cause.subject == HOST:
+    if cause.kind is Kind.SYNTAX and cause.subject:
+        return [skill], ["no matches found"]
+    if cause.kind is Kind.REFUSAL and cause.subject == HOST:
         return [skill], ["Blocked:"]
     is_a_tool = program[:1].isupper() or "__" in program
     return [program], [_ERROR_TEXT.get(cause.kind, "error" if is_a_tool else "Exit code")]

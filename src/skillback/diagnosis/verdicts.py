@@ -112,7 +112,7 @@ def _is_about_a_value(case: Case) -> bool:
 
 
 def _keeps_failing_as_written(case: Case) -> bool:
-    is_clear = case.kind not in (Kind.OTHER, Kind.ADDRESS)  # a script may be right to refuse
+    is_clear = case.tie is Tie.SCRIPT or case.kind not in (Kind.OTHER, Kind.ADDRESS)
     needed = 2 if is_clear and not case.seen.is_guess else 3
     return (
         not case.seen.is_quiet

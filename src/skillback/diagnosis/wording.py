@@ -11,7 +11,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from skillback.common.text import count, markdown_code, shorten
-from skillback.model.episodes import MANUAL_ONLY, SAID, Condition, Kind
+from skillback.model.episodes import MANUAL_ONLY, SAID, SOME_PATTERN, Condition, Kind
 from skillback.model.events import HOST
 from skillback.model.findings import Cause, Tally
 from skillback.privacy.strict_words import VALUE
@@ -22,7 +22,9 @@ WRONG = ("advertised-feature-failed", "wrong-or-stale-guidance")
 UNSTATED = ("advertised-feature-failed", "missing-detail")
 BY_HAND = ("workaround-chain", "missing-case")
 # Subjects and shapes that choose a sentence, and are nobody's secret.
-OWN_WORDS = frozenset({*Condition, HOST, Kind.LOAD, Kind.NAME, Kind.OTHER, MANUAL_ONLY})
+OWN_WORDS = frozenset(
+    {*Condition, HOST, Kind.LOAD, Kind.NAME, Kind.OTHER, MANUAL_ONLY, SOME_PATTERN}
+)
 
 
 class Words(NamedTuple):
@@ -42,7 +44,8 @@ _WORDS: dict[tuple[Kind, str], Words] = {
     (Kind.WORD, "warning"): Words(STALE, "{both} is deprecated", "Replace {subject} with what the warning recommends."),
     (Kind.ARGUMENT, ""): Words(STALE, "{call} requires {subject}", "Add {subject} to the call."),
     (Kind.ARGUMENT, "bare"): Words(STALE, "{call} rejects its arguments", "Give {call} in full, with every argument that it requires."),
-    (Kind.SYNTAX, ""): Words(WRONG, "zsh rejects the pattern {subject}, which matches no file", "Put {subject} in quotes, or list the files with `find `."),
+    (Kind.SYNTAX, ""): Words(WRONG, "zsh rejects the pattern {subject}, which matches no file", "Put {subject} in quotes, or list the files with `find . -name`."),
+    (Kind.SYNTAX, SOME_PATTERN): Words(WRONG, "zsh rejects a pattern that matches no file", "Say that patterns need quotes, or list the files with `find`."),
     (Kind.SYNTAX, "bare"): Words(WRONG, "the {call} snippet does not parse", "Correct the snippet's syntax or quoting."),
     (Kind.DEPENDENCY, ""): Words(BROKEN, "it needs {subject}, which is missing", "Say that {subject} is required and how to get it, or do without it."),
     (Kind.FILE, ""): Words(BROKEN, "{subject} does not exist", "Correct the path of {subject}, or say what to do without it."),
@@ -157,7 +160,8 @@ def _variant(cause: Cause) -> str:
     kind, subject = cause.kind, cause.subject
     if kind in (Kind.OTHER, Kind.CHECK, Kind.ROUTINE):
         return "setup" if cause.first else "form" if cause.corrected else "chain" * cause.is_guess
-    if kind is Kind.CONDITION or (kind is Kind.REFUSAL and subject == HOST):
+    is_own_word = (kind, subject) in ((Kind.REFUSAL, HOST), (Kind.SYNTAX, SOME_PATTERN))
+    if kind is Kind.CONDITION or is_own_word:
         return subject
     if kind is Kind.LOAD and (cause.shape == Kind.NAME or subject == MANUAL_ONLY):
         return "manual" if subject else "name"

@@ -119,7 +119,7 @@ SHELL_ERRORS = (
     *(_needs(Condition.TERMINAL, clue) for clue in ("problem with the editor", "not a terminal", "not a tty", "when not running interactively", "raw mode is not supported", "terminal is dumb", "/dev/tty")),
     *(_needs(Condition.BRANCH, clue, _USUAL_BRANCH) for clue in ("ambiguous argument", "valid object name", "find remote ref", "invalid reference", "invalid upstream", "pathspec")),
     Rule(Kind.FILE, "did not match any file", r"pathspec '([^']+)'"),
-    Rule(Kind.FILE, "ambiguous argument", r"ambiguous argument '((?![^']*\w\.\.)[^']*/[^']+)'"),
+    Rule(Kind.FILE, "ambiguous argument", r"ambiguous argument '((?![^']*\w\.\.)[^']*\.[a-z]\w*)'"),
     Rule(Kind.FILE, "no such file", r"(?:can't open file|directory[:,](?: \w+)?) '([^']+)'"),
     Rule(Kind.FILE, "no such file", rf"no such file or directory: {_PATH}"),
     Rule(Kind.FILE, "no such file", rf"{_PATH}{_Q}: [Nn]o such file"),

@@ -13,7 +13,7 @@ from skillback.evidence.errors import Error, only_looks
 from skillback.evidence.reads import changed_files
 from skillback.evidence.retries import Aftermath, Found
 from skillback.evidence.rewording import Vocabulary, has_word
-from skillback.model.episodes import Excuse, Kind, Sighting, Tie
+from skillback.model.episodes import SOME_PATTERN, Excuse, Kind, Sighting, Tie
 from skillback.model.events import Call, Outcome, Tool
 from skillback.privacy.strict_words import VALUE
 
@@ -134,7 +134,8 @@ def _subject(aftermath: Aftermath) -> str:
         own = tether.use.inside(subject, aftermath.failed.cwd) if kind is Kind.FILE else ""
         is_shipped = own and tether.tie is Tie.SCRIPT and error.word is None
         named = (word.strip("'\";") for word in given if name and name in word)
-        return next(named, own if is_shipped else "")[:200]
+        unnamed = SOME_PATTERN if kind is Kind.SYNTAX and subject else ""
+        return next(named, own if is_shipped else unnamed)[:200]
     if kind is not Kind.WORD or aftermath.failed.call.tool is not Tool.SHELL:
         return subject if _NAME.fullmatch(subject) else ""
     words = Vocabulary(tether.use.text.text, "", aftermath.prompt)
@@ -189,6 +190,10 @@ def _is_foreseen(aftermath: Aftermath, found: Found | None) -> bool:
                 return not (found and found.retry.new)  # unless it was there by another name
         if _is_one_of_several(aftermath):
             return True
+    if error.kind is Kind.SYNTAX and error.subject and tether.command:
+        # Whether any file matches is the very thing that the line asks.
+        is_silenced = "2>/dev/null" in tether.text.line_at(tether.offset).text
+        return is_silenced and only_looks(tether.command)
     if found and found.retry.new and not found.retry.in_own_folder:
         old, new = found.retry.old, found.retry.new
         is_offered = len(tether.text.mentions(new)) > (new in old) * len(tether.text.mentions(old))

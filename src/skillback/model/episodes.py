@@ -44,6 +44,7 @@ class Kind(StrEnum):
 ABOUT_TRIGGERS = frozenset({Kind.FALSE_TRIGGER, Kind.TRIGGER_MISS, Kind.UNCLEAR_ROUTING})
 SAID = ABOUT_TRIGGERS | {Kind.PROMPT, Kind.PUSHBACK, Kind.INCOMPLETE, Kind.BY_HAND}
 MANUAL_ONLY = "disable-model-invocation"  # as the subject of a failed load
+SOME_PATTERN = "*"  # as the subject, for a pattern that the agent wrote
 LACKING = frozenset({Kind.DEPENDENCY, Kind.FILE, Kind.NAME})
 
 
