@@ -770,3 +770,10 @@ a pattern that only asks whether files exist:
   calls:
     - ["ls notes/*.md 2>/dev/null | wc -l", "(eval):1: no matches found: notes/*.md", 0]
   lead: "zsh rejects the pattern `notes/*.md`, which matches no file"
+
+a branch that this project does not have:
+  text: "Run `git diff origin/main...HEAD`."
+  calls:
+    - ["git diff origin/main...HEAD", "fatal: ambiguous argument 'origin/main...HEAD': unknown revision", 128]
+  summary: "`git diff` assumes the name of the default branch"
+  replacement: null

@@ -45,6 +45,7 @@ class Catalog:
     def __init__(self, home: Home) -> None:
         self.home = home
         self._locks = Locks(home)
+        self._typed_roots: dict[tuple[str, str], list[SkillRoot]] = {}
         self._by_folder: dict[str, Skill] = {}
         self._by_recorded_folder: dict[str, Skill] = {}
         self._by_root: dict[SkillRoot, list[tuple[str, Skill]]] = {}
@@ -96,8 +97,11 @@ class Catalog:
 
     def command_in(self, host: Host, prompt: str, recorded_cwd: str) -> Skill | None:
         """The command file behind a prompt, for a host that records no load of one."""
-        for _, root in self._roots(host, [self.home.locate(recorded_cwd)]):
-            for name, skill in self._skills_in(root) if root.typed_as else ():
+        if (place := (host.NAME, recorded_cwd)) not in self._typed_roots:
+            roots = self._roots(host, [self.home.locate(recorded_cwd)])
+            self._typed_roots[place] = [root for _, root in roots if root.typed_as]
+        for root in self._typed_roots[place]:
+            for name, skill in self._skills_in(root):
                 is_named = prompt.split(maxsplit=1)[:1] == [root.typed_as + name]
                 if is_expansion(skill.body, prompt) if root.typed_as == EXPANDED else is_named:
                     return skill

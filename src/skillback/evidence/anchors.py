@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from skillback.catalog.shell import Command, base_name
 from skillback.catalog.skill_text import SkillText
@@ -310,5 +311,6 @@ def _literal_tail(path: str) -> str:
     return "/".join(parts[marks[-1] + 1 :] if marks else parts)
 
 
+@lru_cache(maxsize=1024)
 def _digest(text: str) -> str:
     return digest(" ".join(text.split()), length=6)

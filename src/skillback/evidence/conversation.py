@@ -134,7 +134,9 @@ class Conversation:
 
     def _words(self, prompt: Prompt) -> Words:
         call = call_text(self._last_call) if self._last_call else ""
-        said = scrub_secrets(self._reply[-3 * _LAST_WORDS :])[-_LAST_WORDS:]
+        said = self._reply
+        if len(said) > _LAST_WORDS:  # the cut could halve a secret
+            said = scrub_secrets(said[-2 * _LAST_WORDS :])[-_LAST_WORDS:]
         return words(
             call=call, quote=" ".join(prompt.text[:600].split()), text=prompt.text, said=said
         )

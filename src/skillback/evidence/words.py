@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from skillback.common.text import encodable, shorten
 from skillback.model.episodes import Act, Words
@@ -43,18 +44,19 @@ def words(
         # From its start, so that a secret of several lines is seen whole.
         text = scrub_secrets(text[: start + _TEXT + _MARGIN])
         text = "…" + text[max(text.find(quote[:60]) - _BEFORE_THE_QUOTE, 0) :]
-    text = _kept(text, _TEXT)
-    # One pass for all, since each costs much the same whatever its length.
-    lines = scrub_secrets("\n".join(" ".join(act.target.split()) for act in trail)).split("\n")
+    parts = [(call, _CALL), (quote, _QUOTE), (text, _TEXT), (said, _SAID), (then, _CALL)]
+    parts += [(" ".join(act.target.split()), _TARGET) for act in trail]
+    call, quote, text, said, then, *targets = _kept(parts)
     acts = [
-        Act(encodable(act.tool), encodable(shorten(line, _TARGET)), str(act.outcome))
-        for act, line in zip(trail, lines, strict=False)
+        Act(encodable(act.tool), target, str(act.outcome))
+        for act, target in zip(trail, targets, strict=True)
     ]
-    parts = ((call, _CALL), (quote, _QUOTE), (said, _SAID), (then, _CALL))
-    call, quote, said, then = (_kept(part, limit) for part, limit in parts)
     return Words(call, quote, text, said, then, acts)
 
 
-def _kept(text: str, limit: int) -> str:
-    text = text.strip()[: limit + _MARGIN]
-    return encodable(shorten(scrub_secrets(text), limit)) if text else ""
+def _kept(parts: list[tuple[str, int]]) -> Iterator[str]:
+    """One pass of the scrubber for all, since each pass has a high fixed cost. It keeps lines."""
+    texts = [text.strip()[: limit + _MARGIN] for text, limit in parts]
+    lines = iter(scrub_secrets("\n".join(texts)).split("\n") if any(texts) else ())
+    for text, (_, limit) in zip(texts, parts, strict=True):
+        yield encodable(shorten("\n".join(islice(lines, text.count("\n") + 1)), limit))
