@@ -65,6 +65,7 @@ class SkillText:
     def __init__(self, text: str, file: str = "") -> None:
         self.text = text
         self.file = file
+        self._has: dict[str, bool] = {}
         self._commands: dict[str, list[Command]] = {}
 
     @cached_property
@@ -159,6 +160,12 @@ class SkillText:
                 and not self.is_warning(command.words[0].start, command.words[-1].end)
             ]
         return self._commands[program]
+
+    def has(self, word: str) -> bool:
+        """Remembered, since it is asked at each call for each skill in context."""
+        if word not in self._has:
+            self._has[word] = word in self.text
+        return self._has[word]
 
     def mentions(self, word: str) -> list[int]:
         """Where the text has this whole word, other than to warn against it."""

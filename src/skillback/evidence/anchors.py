@@ -50,7 +50,7 @@ class Tether:
 
     @property
     def step(self) -> str:
-        """What `clean_steps` gives when the same step works."""
+        """What `note_clean_steps` adds when the same step works."""
         if self.match and self.match.is_as_written and self.tie >= Tie.LINE:
             return _digest(self.source)
         return _digest(step_name(self.command)) if self.command else ""
@@ -60,17 +60,18 @@ def step_name(command: Command) -> str:
     return " ".join([command.program, *command.leading_words[: 1 if command.is_script else 2]])
 
 
-def clean_steps(use: Loaded, step: Step) -> Iterator[str]:
-    """Digests of the skill's steps that a call which worked has carried out."""
+def note_clean_steps(uses: Sequence[Loaded], step: Step) -> None:
+    """Add to each use the digests of its skill's steps that a call which worked has carried out."""
     if step.call.tool is not Tool.SHELL:
-        names = (step.call.name, base_name(step.call.target))
-        yield from (_digest(name) for name in names if name and name in use.text.text)
-    for command in step.commands:
-        if not command.guarded and any(command.program in text.text for text in use.texts):
-            yield _digest(step_name(command))
-            for match in matches(use.texts, command):
-                if match.is_as_written:
-                    yield _digest(match.source)
+        for name in filter(None, (step.call.name, base_name(step.call.target))):
+            for use in (use for use in uses if use.text.has(name)):
+                use.worked.add(_digest(name))
+    for command in (command for command in step.commands if not command.guarded):
+        program = command.program
+        for use in uses:
+            if texts := [text for text in use.texts if text.has(program)]:
+                found = (match.source for match in matches(texts, command) if match.is_as_written)
+                use.worked.update(map(_digest, (step_name(command), *found)))
 
 
 def name_step(name: str) -> str:

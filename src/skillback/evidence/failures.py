@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from skillback.catalog.shell import base_name
 from skillback.common.home import slashed
-from skillback.evidence.anchors import Tether, clean_steps, tether
+from skillback.evidence.anchors import Tether, note_clean_steps, tether
 from skillback.evidence.context import Loaded, Step
 from skillback.evidence.errors import Error, each_error
 from skillback.evidence.matching import matches
@@ -55,8 +55,7 @@ class FailureWatch:
         while self._open and len(self._open[0].aftermath.after) >= _CALLS_AFTER:
             self._close(self._open.popleft())
         if step.worked:
-            for use in uses[:_MOST_SKILLS]:
-                use.worked.update(clean_steps(use, step))
+            note_clean_steps(uses[:_MOST_SKILLS], step)
         if "cd " in step.call.target:
             self._note_moves(step, uses[:_MOST_SKILLS])
         return step

@@ -58,11 +58,11 @@ class Match(NamedTuple):
 
 def matches(texts: Iterable[SkillText], call: Command) -> list[Match]:
     """The documented commands with the call's program and subcommands, the closest first."""
+    kind = call.program, tuple(call.leading_words), call.shape
     found = [
         Match(text, documented, _pair_words(documented, call), call)
         for text in texts
-        for documented in text.commands(call.program)
-        if _same_subcommands(documented, call)
+        for documented in _of_a_kind(text, *kind)
     ]
     return sorted(found, key=lambda match: len(match.documented.words) - 3 * len(match.pairs))
 
@@ -102,8 +102,13 @@ def _is_optional(word: Word) -> bool:
     return word.raw.startswith("[") or word.raw.endswith("]") or word.raw in ("...", "…")
 
 
-def _same_subcommands(documented: Command, call: Command) -> bool:
-    told, used = documented.leading_words, call.leading_words
+@lru_cache(maxsize=4096)
+def _of_a_kind(text: SkillText, program: str, used: tuple[str, ...], shape: str) -> list[Command]:
+    return [each for each in text.commands(program) if _same_subcommands(each, used, shape)]
+
+
+def _same_subcommands(documented: Command, used: tuple[str, ...], shape: str) -> bool:
+    told = tuple(documented.leading_words)
     if (
         told[: len(used)] != used[: len(told)]
         or len(told) > max(len(used), 1)
@@ -116,7 +121,7 @@ def _same_subcommands(documented: Command, call: Command) -> bool:
     following = documented.arguments[len(told) : len(told) + 1]
     if following and has_placeholder(following[0].text):
         return True
-    return documented.shape == call.shape and (bool(told) or not is_subcommand(used[0]))
+    return documented.shape == shape and (bool(told) or not is_subcommand(used[0]))
 
 
 def _pair_words(documented: Command, call: Command) -> dict[int, int]:
