@@ -16,7 +16,7 @@ _LISTED_CHARACTERS = 1536  # hosts cut a description about here
 
 
 class Unused(NamedTuple):
-    skills: list[SkillHealth]  # the costliest first
+    skills: list[SkillHealth]  # the most harmful first
     since: datetime | None  # as far back as we know; None if there are no sessions
     tokens: int  # in the session that lists the most of them
     is_every_session: bool

@@ -79,7 +79,7 @@ function fixSection(seen) {
     leads.length > 0 &&
       panel("Leads", "Unproven, and not held against a skill", itemList(leads, 4, findingItem)),
   ];
-  let costs = seen.isFiltered ? "Costs cover every host and project" : "The costliest first";
+  let costs = seen.isFiltered ? "Costs cover every host and project" : "The most harmful first";
   if (DATA.share) costs += ". A word in <angle brackets> stands for a local one";
   return section("fix", "What to fix", open.length > 0 && costs, el("div.stack", body, rest));
 }
