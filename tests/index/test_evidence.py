@@ -93,7 +93,9 @@ def test_a_newer_format_is_refused_and_left_alone(home):
     assert result.code == 1 and str(file) in result.err and file.read_bytes() == before
 
 
-@pytest.mark.parametrize("sample", (DATA / "formats").glob("evidence-*.sql"), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "sample", sorted((DATA / "formats").glob("evidence-*.sql")), ids=lambda p: p.name
+)
 def test_every_format_opens(home, sample):
     home.configure("evidence.keep = true")
     for name, dump in (("index.db", DATA / "formats/index-2.sql"), ("evidence.db", sample)):
