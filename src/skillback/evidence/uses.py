@@ -102,7 +102,7 @@ class UseTracker:
             prompt = Prompt(prompt.id, prompt.at, f"/{command.name}", Voice.COMMAND)
         pushes_back = self._talk.prompt(prompt, self.thread, self._active, self._context)
         is_short = remarks.is_short_reply(prompt.text)
-        self._prompt = f"{self._prompt if is_short else ''} {prompt.text}"[-4000:]
+        self._prompt = f"{self._prompt if is_short else ''} {prompt.text[-4000:]}"[-4000:]
         self._has_command |= prompt.voice is Voice.COMMAND and prompt.text.startswith("/")
         if prompt.voice in (Voice.QUEUED, Voice.REJECTION):
             return

@@ -56,7 +56,7 @@ def words(
 
 def _kept(parts: list[tuple[str, int]]) -> Iterator[str]:
     """One pass of the scrubber for all, since each pass has a high fixed cost. It keeps lines."""
-    texts = [text.strip()[: limit + _MARGIN] for text, limit in parts]
+    texts = [text[: limit + _MARGIN].strip() for text, limit in parts]
     lines = iter(scrub_secrets("\n".join(texts)).split("\n") if any(texts) else ())
     for text, (_, limit) in zip(texts, parts, strict=True):
         yield encodable(shorten("\n".join(islice(lines, text.count("\n") + 1)), limit))
