@@ -60,6 +60,10 @@ class History:
     def uses_of(self, skill: Skill) -> list[Use]:
         return self._uses_by_skill.get(skill.key, [])
 
+    def text_of(self, use: Use) -> str | None:
+        """Its version's text, or else the one that it loaded."""
+        return self.texts.get(use.version or "") or use.loaded
+
     @cached_property
     def _uses_by_skill(self) -> dict[str, list[Use]]:
         by_skill = defaultdict(list)

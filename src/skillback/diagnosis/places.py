@@ -32,11 +32,10 @@ def place_of(case: Case, history: History) -> Place:
             skill.file, None, scrub_secrets(skill.text or "") or None, 1 if on_disk else None
         )
     if not file:
-        failing = text_of(history, case, -1)
+        failing = history.text_of(case.uses[-1]) if case.uses else None
         if skill.text is not None:
             return Place(skill.file, failing, scrub_secrets(skill.body), skill.body_line)
-        latest = case.all_uses[-1] if case.all_uses else None
-        loaded = latest and (history.texts.get(latest.version or "") or latest.loaded)
+        loaded = history.text_of(case.all_uses[-1]) if case.all_uses else None
         return Place(skill.file, failing, loaded or failing, None)
     paths = _candidates(case, history, file)
     for path, top in paths:
@@ -46,11 +45,6 @@ def place_of(case: Case, history: History) -> Place:
         except (OSError, ValueError):
             continue
     return Place(paths[0][0], None, None, None)
-
-
-def text_of(history: History, case: Case, position: int) -> str | None:
-    use = case.uses[position] if case.uses else None
-    return (history.texts.get(use.version or "") or use.loaded) if use else None
 
 
 def _candidates(case: Case, history: History, file: str) -> list[tuple[str, str]]:

@@ -82,7 +82,7 @@ def _uses_of_the_edit(case: Case, place: Place, history: History, since: list[Us
             changed = os.path.getmtime(place.path)
             return [use for use in since if use.started_at.timestamp() > changed] or since
         return since
-    texts = {use.id: history.texts.get(use.version or "") or use.loaded for use in since}
+    texts = {use.id: history.text_of(use) for use in since}
     mended = {
         text for text in set(texts.values()) if text and _is_dealt_with(case, place.failing, text)
     }
