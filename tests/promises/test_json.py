@@ -124,6 +124,8 @@ def test_the_report_and_its_relatives(home, run):
     for recorded in sorted(DATA.glob("hosts/*/home")):
         for command in ("report", "uses", "export"):
             run([command, "--home", recorded, "--since", "all"])
+    session.path.unlink()
+    run("report --quotes")
     run("scan")
     run(["dismiss", report["findings"][0]["id"]])
     run("dashboard")
